@@ -1,0 +1,3 @@
+//! SPNbox, Yoroi, WARX and Pi-Cipher, bit for bit.
+
+pub mod pi;

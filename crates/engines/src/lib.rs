@@ -1,0 +1,1 @@
+//! The AES, ARX and polynomial multiplier engines of the wbsim simulator.

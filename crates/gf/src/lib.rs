@@ -1,0 +1,1 @@
+//! Binary fields, and matrices over them.

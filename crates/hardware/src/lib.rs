@@ -1,0 +1,15 @@
+//! The clocked units and the FTP core of the wbsim simulator.
+//!
+//! The scheduler knows a core only as a [`Core`]. Programs should use the names that the `wbsim`
+//! crate re-exports: this crate is one of its parts.
+
+#![forbid(unsafe_code)]
+
+mod fixed;
+mod seam;
+
+pub use fixed::FixedCore;
+pub use seam::{
+    Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
+    StageState,
+};

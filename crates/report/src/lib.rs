@@ -1,0 +1,5 @@
+//! Tables, pictures and waveforms of the wbsim simulator.
+
+#![forbid(unsafe_code)]
+
+pub mod table;

@@ -1,0 +1,1 @@
+//! The chip of the wbsim simulator: scheduler, workloads and statistics.

@@ -1,0 +1,5 @@
+//! Configs, traces, sweeps, estimates and checks of the wbsim simulator.
+
+#![forbid(unsafe_code)]
+
+pub mod names;

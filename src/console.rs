@@ -1,0 +1,74 @@
+//! Standard output holds the result and nothing else; everything else goes to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use wbsim_report::table::printable;
+
+use crate::failure::{Failure, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FormatArg {
+    /// The form of standard output
+    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
+    pub(crate) format: Format,
+}
+
+pub(crate) fn print(text: &str) -> Result {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|error| Failure::writing(Path::new("standard output"), &error))
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> Result {
+    let text = serde_json::to_string_pretty(value).map_err(Failure::failed)?;
+    print(&(text + "\n"))
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell("warning", message);
+}
+
+pub(crate) fn tell(kind: &str, message: impl Display) {
+    let lines: Vec<String> = message.to_string().lines().map(printable).collect();
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n"));
+}
+
+/// A bar that shows only on a terminal, and is wiped when dropped.
+pub(crate) fn progress(total: u64, label: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(label)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Runs `work` on `jobs` threads, or on one for each CPU.
+pub(crate) fn with_threads<T: Send>(
+    jobs: Option<u16>,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
+    let pool =
+        builder.build().map_err(|e| Failure::failed(format!("cannot start threads: {e}")))?;
+    pool.install(work)
+}
+
+#[derive(clap::Args)]
+pub(crate) struct JobsArg {
+    /// Threads to use [default: one for each CPU]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) jobs: Option<u16>,
+}

@@ -1,0 +1,1 @@
+//! The cipher commands, as a user runs them.

@@ -1,0 +1,1 @@
+//! The engines commands, as a user runs them.

@@ -1,0 +1,1 @@
+//! The ftp commands, as a user runs them.

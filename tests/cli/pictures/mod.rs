@@ -1,0 +1,1 @@
+//! Pictures, pages and waveforms, as a user asks for them.
