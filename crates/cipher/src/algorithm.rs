@@ -1,0 +1,172 @@
+//! The seven ciphers and their published parameters.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use wbsim_gf::{Field, Matrix};
+
+/// One of the seven space-hard ciphers. The number is the width of an element in bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// SPNbox with sixteen 8-bit elements.
+    Spnbox8,
+    /// SPNbox with eight 16-bit elements.
+    Spnbox16,
+    /// SPNbox with five 24-bit elements: the only block of 15 bytes.
+    Spnbox24,
+    /// SPNbox with four 32-bit elements.
+    Spnbox32,
+    /// Yoroi with eight 16-bit elements.
+    Yoroi16,
+    /// Yoroi with four 32-bit elements.
+    Yoroi32,
+    /// WARX with eight 16-bit elements.
+    Warx16,
+}
+
+pub(crate) const fn known_field(bits: u32, modulus: u64) -> Field {
+    match Field::new(bits, modulus) {
+        Ok(field) => field,
+        Err(_) => panic!("the modulus must be irreducible"),
+    }
+}
+
+impl Algorithm {
+    /// Every cipher.
+    pub const ALL: &[Self] = &[
+        Self::Spnbox8,
+        Self::Spnbox16,
+        Self::Spnbox24,
+        Self::Spnbox32,
+        Self::Yoroi16,
+        Self::Yoroi32,
+        Self::Warx16,
+    ];
+
+    /// The name in configs and on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Spnbox8 => "spnbox-8",
+            Self::Spnbox16 => "spnbox-16",
+            Self::Spnbox24 => "spnbox-24",
+            Self::Spnbox32 => "spnbox-32",
+            Self::Yoroi16 => "yoroi-16",
+            Self::Yoroi32 => "yoroi-32",
+            Self::Warx16 => "warx-16",
+        }
+    }
+
+    /// The bytes in an element, `w`.
+    pub const fn element_bytes(self) -> usize {
+        match self {
+            Self::Spnbox8 => 1,
+            Self::Spnbox16 | Self::Yoroi16 | Self::Warx16 => 2,
+            Self::Spnbox24 => 3,
+            Self::Spnbox32 | Self::Yoroi32 => 4,
+        }
+    }
+
+    /// The elements in a block, `t`.
+    pub const fn elements(self) -> usize {
+        16 / self.element_bytes()
+    }
+
+    /// The bytes in a block: 15 for SPNbox-24, else 16.
+    pub const fn block_bytes(self) -> usize {
+        self.elements() * self.element_bytes()
+    }
+
+    /// The designers' number of rounds in the S-box.
+    pub const fn default_inner_rounds(self) -> u32 {
+        match self {
+            Self::Spnbox8 => 64,
+            Self::Spnbox16 | Self::Yoroi16 => 32,
+            Self::Spnbox24 => 20,
+            Self::Spnbox32 | Self::Yoroi32 => 16,
+            Self::Warx16 => 24,
+        }
+    }
+
+    /// The designers' number of rounds over the block.
+    pub const fn default_outer_rounds(self) -> u32 {
+        match self {
+            Self::Spnbox8 | Self::Spnbox16 | Self::Spnbox24 | Self::Spnbox32 => 10,
+            Self::Yoroi16 => 8,
+            Self::Yoroi32 => 16,
+            Self::Warx16 => 7,
+        }
+    }
+
+    /// The most outer rounds allowed. Yoroi's constant must fit a nibble.
+    pub const fn max_outer_rounds(self) -> u32 {
+        if self.is_yoroi() { 16 } else { 64 }
+    }
+
+    /// Whether this is Yoroi, whose linear layer mixes only the low nibble of each element.
+    pub const fn is_yoroi(self) -> bool {
+        matches!(self, Self::Yoroi16 | Self::Yoroi32)
+    }
+
+    /// The field of the linear layer.
+    pub const fn field(self) -> Field {
+        match self {
+            Self::Spnbox8 => const { known_field(8, 0x11b) },
+            Self::Spnbox16 | Self::Warx16 => const { known_field(16, 0x1002b) },
+            Self::Spnbox24 => const { known_field(24, 0x100001b) },
+            Self::Spnbox32 => const { known_field(32, 0x10000008d) },
+            Self::Yoroi16 | Self::Yoroi32 => const { known_field(4, 0x13) },
+        }
+    }
+
+    /// The matrix of the linear layer; for WARX, the default one.
+    pub fn matrix(self) -> &'static Matrix {
+        &self.mixing().forward
+    }
+
+    pub(crate) fn mixing(self) -> &'static Mixing {
+        static MIXINGS: [OnceLock<Mixing>; Algorithm::ALL.len()] =
+            [const { OnceLock::new() }; Algorithm::ALL.len()];
+        MIXINGS[self as usize].get_or_init(|| {
+            let (field, row) = (self.field(), self.first_row());
+            let matrix = match self {
+                Self::Spnbox24 | Self::Yoroi32 => Matrix::circulant(field, row),
+                _ => Matrix::hadamard(field, row),
+            };
+            matrix.and_then(Mixing::new).expect("the published matrices are invertible")
+        })
+    }
+
+    pub(crate) const fn first_row(self) -> &'static [u32] {
+        match self {
+            Self::Spnbox8 => &[
+                0x08, 0x16, 0x8a, 0x01, 0x70, 0x8d, 0x24, 0x76, 0xa8, 0x91, 0xad, 0x48, 0x05, 0xb5,
+                0xaf, 0xf8,
+            ],
+            Self::Spnbox16 | Self::Warx16 => &[1, 3, 4, 5, 6, 8, 0xb, 7],
+            Self::Spnbox24 => &[1, 2, 5, 3, 4],
+            Self::Spnbox32 => &[1, 2, 4, 6],
+            Self::Yoroi16 => &[5, 4, 0xa, 6, 2, 0xd, 8, 3],
+            Self::Yoroi32 => &[2, 3, 1, 1],
+        }
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A matrix with its inverse.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Mixing {
+    pub(crate) forward: Matrix,
+    pub(crate) inverse: Matrix,
+}
+
+impl Mixing {
+    pub(crate) fn new(forward: Matrix) -> Result<Self, wbsim_gf::Error> {
+        Ok(Self { inverse: forward.inverse()?, forward })
+    }
+}

@@ -1,0 +1,4 @@
+//! SPNbox, Yoroi and WARX, through the public interface.
+
+mod known_answers;
+mod support;
