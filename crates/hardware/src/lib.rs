@@ -6,10 +6,14 @@
 #![forbid(unsafe_code)]
 
 mod fixed;
+mod ftp;
 mod seam;
+mod units;
 
 pub use fixed::FixedCore;
+pub use ftp::{FtpCore, FtpParams, Handover, Operation};
 pub use seam::{
     Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
     StageState,
 };
+pub use units::{Multiplier, VectorMultiplier, VectorProduct};

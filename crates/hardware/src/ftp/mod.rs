@@ -1,0 +1,108 @@
+//! The FTP core of UpWB and SiWB: a ring of non-linear (NLT) and linear (LT) stages.
+
+mod equation;
+mod params;
+mod partition;
+mod ring;
+
+use std::sync::Arc;
+
+pub use params::{FtpParams, Handover, Operation};
+use partition::{AES_CYCLES, Partition, StagePlan};
+use ring::Ring;
+use wbsim_cipher::Params;
+
+use crate::units::shake_cycles;
+use crate::{Controller, Core, Cost, Function, ParameterError, Stage};
+
+/// A core whose stage times follow from its cipher and its partition.
+///
+/// The rules are a reconstruction: the authors' controller is not public.
+///
+/// ```
+/// use wbsim_cipher::Algorithm;
+/// use wbsim_hardware::{Core, FtpCore, FtpParams, Operation};
+///
+/// let core = FtpCore::new(&FtpParams::new(Algorithm::Spnbox16, Operation::Encrypt))?;
+/// assert_eq!((core.batch_blocks(), core.cost(4).run_cycles), (4, 688));
+/// # Ok::<(), wbsim_hardware::ParameterError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FtpCore {
+    params: FtpParams,
+    cipher: Params,
+    partition: Arc<Partition>,
+    /// As the stepped ring took them. A table is too long to step, and has a formula.
+    batch_cycles: Option<u64>,
+}
+
+impl FtpCore {
+    /// Checks the parameters, and steps one batch round the ring to time it.
+    pub fn new(params: &FtpParams) -> Result<Self, ParameterError> {
+        let cipher = params.check()?;
+        let partition = Arc::new(Partition::new(params));
+        let batch_cycles =
+            (!partition.streams).then(|| Ring::new(partition.clone()).run(partition.ring as u32));
+        Ok(Self { params: *params, cipher, partition, batch_cycles })
+    }
+
+    /// The parameters that the core was built with.
+    pub fn params(&self) -> &FtpParams {
+        &self.params
+    }
+
+    fn table_bytes(&self) -> u64 {
+        let width = self.params.algorithm.element_bytes() as u64;
+        width << (8 * width)
+    }
+
+    fn table_cycles(&self, blocks: u32) -> u64 {
+        let stages = &self.partition.stages;
+        equation::pipeline_cycles(stages.len() as u64, stages[0].cycles(), blocks.into())
+    }
+}
+
+impl Core for FtpCore {
+    fn function(&self) -> Function {
+        Function::new(self.params.algorithm.name(), self.params.operation.name())
+    }
+
+    fn batch_blocks(&self) -> u32 {
+        if self.partition.streams {
+            self.table_bytes().div_ceil(self.params.algorithm.block_bytes() as u64) as u32
+        } else {
+            self.partition.ring as u32
+        }
+    }
+
+    fn cost(&self, blocks: u32) -> Cost {
+        let block_bits = 8 * self.params.algorithm.block_bytes() as u32;
+        let run_cycles = self.batch_cycles.unwrap_or_else(|| self.table_cycles(blocks));
+        let mut cost = Cost::new(blocks, block_bits, run_cycles);
+        cost.setup_cycles = shake_cycles(self.cipher.round_key_bytes());
+        if self.partition.streams {
+            (cost.input_bits, cost.staging_cycles) = (0, 1);
+            cost.payload_bits = cost.payload_bits.min(8 * self.table_bytes());
+        }
+        cost
+    }
+
+    fn equation_cycles(&self) -> Option<u64> {
+        let times: Vec<u64> = self.partition.ring_stages().iter().map(StagePlan::cycles).collect();
+        let (rounds, aes) = (u64::from(self.params.outer_rounds), u64::from(AES_CYCLES));
+        Some(match (self.params.operation, self.params.algorithm.is_yoroi()) {
+            (Operation::TableGen, _) => self.table_cycles(self.batch_blocks()),
+            (Operation::Encrypt, true) => equation::ring_cycles(&times, rounds) + aes,
+            (Operation::Decrypt, true) => equation::fronted_ring_cycles(aes, &times, rounds),
+            (_, false) => equation::ring_cycles(&times, rounds),
+        })
+    }
+
+    fn stages(&self) -> Vec<Stage> {
+        self.partition.stages.iter().map(|plan| Stage::new(plan.name(), plan.cycles())).collect()
+    }
+
+    fn controller(&self) -> Option<Box<dyn Controller>> {
+        Some(Box::new(Ring::new(self.partition.clone())))
+    }
+}

@@ -1,0 +1,120 @@
+//! Fine-grained task partition: the stages, and the share of the work that each one gets.
+
+use std::ops::Range;
+
+use super::{FtpParams, Handover, Operation};
+
+/// The cycles of Yoroi's AES layer.
+pub(super) const AES_CYCLES: u32 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit {
+    Nlt,
+    Lt,
+    Aes,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct StagePlan {
+    pub(super) unit: Unit,
+    /// Its place among the stages of its unit, if it needs one to be told apart.
+    number: Option<u32>,
+    /// Its share of the layer's steps, each of which takes a cycle.
+    pub(super) steps: Range<u32>,
+    pub(super) extra_cycle: bool,
+}
+
+impl StagePlan {
+    #[inline]
+    pub(super) fn cycles(&self) -> u64 {
+        u64::from(self.steps.end - self.steps.start) + u64::from(self.extra_cycle)
+    }
+
+    pub(super) fn name(&self) -> String {
+        let unit = match self.unit {
+            Unit::Nlt => "nlt",
+            Unit::Lt => "lt",
+            Unit::Aes => "aes",
+        };
+        self.number.map_or_else(|| unit.to_owned(), |number| format!("{unit}{number}"))
+    }
+}
+
+/// A block's route: once through the stages in front, `passes` times round the ring, then once
+/// through the stages behind it.
+#[derive(Debug)]
+pub(super) struct Partition {
+    pub(super) stages: Vec<StagePlan>,
+    /// The number of stages in front of the ring: 0 or 1.
+    pub(super) front: usize,
+    /// The number of stages in the ring.
+    pub(super) ring: usize,
+    pub(super) passes: u32,
+    /// Whether blocks never come back to the first stage, so that any number may follow each other.
+    pub(super) streams: bool,
+}
+
+impl Partition {
+    /// The parameters must have been checked.
+    pub(super) fn new(params: &FtpParams) -> Self {
+        let nlt = shares(Unit::Nlt, params.inner_rounds, params.nlt_units);
+        let lt = shares(Unit::Lt, params.product_cycles(), params.lt_units);
+        let mut stages: Vec<StagePlan> = match params.operation {
+            Operation::Decrypt => lt.chain(nlt).collect(),
+            _ => nlt.chain(lt).collect(),
+        };
+        let (ring, yoroi) = (stages.len(), params.algorithm.is_yoroi());
+        match (params.handover, params.operation) {
+            (Handover::EveryStage, _) => stages.iter_mut().for_each(|s| s.extra_cycle = true),
+            (_, Operation::Decrypt) => stages[0].extra_cycle = true,
+            (_, Operation::Encrypt) => stages[ring - 1].extra_cycle = yoroi || params.lt_units == 0,
+            (_, Operation::TableGen) => {}
+        }
+
+        let mut front = 0;
+        match params.operation {
+            Operation::Decrypt if yoroi => {
+                stages.splice(0..0, aes_stages(AES_CYCLES));
+                front = 1;
+            }
+            Operation::Encrypt if yoroi => {
+                // No block may queue, so the layer is cut into stages that each fit a slot.
+                let period = stages.iter().map(StagePlan::cycles).fold(1, u64::max);
+                stages.extend(aes_stages(period as u32));
+            }
+            _ => {}
+        }
+        let streams = params.operation == Operation::TableGen;
+        Self { stages, front, ring, passes: if streams { 1 } else { params.outer_rounds }, streams }
+    }
+
+    pub(super) fn ring_stages(&self) -> &[StagePlan] {
+        &self.stages[self.front..self.front + self.ring]
+    }
+
+    /// The slots that one block spends in the core.
+    pub(super) fn route_length(&self) -> u64 {
+        self.stages.len() as u64 + self.ring as u64 * u64::from(self.passes - 1)
+    }
+}
+
+/// Splits `steps` evenly over `units` stages, larger shares first.
+fn shares(unit: Unit, steps: u32, units: u32) -> impl Iterator<Item = StagePlan> {
+    let start = move |n: u32| n * (steps / units) + n.min(steps % units);
+    (0..units).map(move |n| StagePlan {
+        unit,
+        number: Some(n),
+        steps: start(n)..start(n + 1),
+        extra_cycle: false,
+    })
+}
+
+fn aes_stages(longest: u32) -> impl Iterator<Item = StagePlan> {
+    let count = AES_CYCLES.div_ceil(longest);
+    (0..count).map(move |n| StagePlan {
+        unit: Unit::Aes,
+        number: (count > 1).then_some(n),
+        steps: n * longest..AES_CYCLES.min((n + 1) * longest),
+        extra_cycle: false,
+    })
+}

@@ -1,0 +1,135 @@
+//! The controller: blocks move round the ring of stages, all together at the end of each slot.
+
+use std::sync::Arc;
+
+use super::partition::Partition;
+use crate::{Controller, StageState};
+
+/// Where a block is in one slot.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    pub(super) block: u32,
+    pub(super) pass: u32,
+}
+
+/// The ring's state machine. It knows the slot; every block's place follows from that, since
+/// block `b` is always `b` places behind block 0.
+pub(super) struct Ring {
+    partition: Arc<Partition>,
+    /// The real blocks of the batch; 0 while the ring is idle.
+    blocks: u32,
+    /// The place of block 0 on its route, which is also the number of the slot.
+    slot: u64,
+    /// The batch ends with this slot.
+    last_slot: u64,
+    /// The time of the slowest stage of the ring that has held a block in this batch.
+    period: u64,
+    slot_cycles: u64,
+    cycles_left: u64,
+}
+
+/// An idle ring waits in a slot that never ends, so that `tick` needs no test for it.
+const FOR_EVER: u64 = u64::MAX;
+
+impl Ring {
+    pub(super) fn new(partition: Arc<Partition>) -> Self {
+        Self {
+            partition,
+            blocks: 0,
+            slot: 0,
+            last_slot: 0,
+            period: 0,
+            slot_cycles: FOR_EVER,
+            cycles_left: FOR_EVER,
+        }
+    }
+
+    /// Steps a batch from its first slot to its last, and counts the cycles.
+    pub(super) fn run(&mut self, blocks: u32) -> u64 {
+        self.start(blocks);
+        let mut cycles = self.slot_cycles;
+        while !self.pass_on() {
+            cycles += self.slot_cycles;
+        }
+        cycles
+    }
+
+    /// The cycles of this slot that are done.
+    pub(super) fn cycle_in_slot(&self) -> u64 {
+        self.slot_cycles - self.cycles_left
+    }
+
+    /// Whether the next tick is the slot's last.
+    pub(super) fn is_slot_ending(&self) -> bool {
+        self.cycles_left == 1
+    }
+
+    /// The real block that a stage holds in this slot.
+    pub(super) fn visit(&self, stage: usize) -> Option<Visit> {
+        let Partition { front, ring, passes, .. } = *self.partition;
+        let (front, ring, passes) = (front as u64, ring as u64, u64::from(passes));
+        let stage = (stage < self.partition.stages.len()).then_some(stage as u64)?;
+        let (block, pass) = if stage >= front + ring {
+            (self.slot.checked_sub(stage + ring * (passes - 1))?, 0)
+        } else if stage < front || passes == 1 {
+            (self.slot.checked_sub(stage)?, 0)
+        } else {
+            let arrivals = self.slot.checked_sub(stage)?;
+            (arrivals % ring, arrivals / ring)
+        };
+        (block < u64::from(self.blocks) && pass < passes)
+            .then_some(Visit { block: block as u32, pass: pass as u32 })
+    }
+
+    /// Ends the slot, and returns true if the last block has left.
+    fn pass_on(&mut self) -> bool {
+        if self.slot == self.last_slot {
+            (self.blocks, self.slot_cycles, self.cycles_left) = (0, FOR_EVER, FOR_EVER);
+            return true;
+        }
+        self.slot += 1;
+        self.begin_slot();
+        false
+    }
+
+    fn begin_slot(&mut self) {
+        let Partition { ref stages, front, ring, .. } = *self.partition;
+        let reached = usize::try_from(self.slot).unwrap_or(usize::MAX);
+        if (front..front + ring).contains(&reached) {
+            self.period = self.period.max(stages[reached].cycles());
+        }
+        self.slot_cycles = if front > 0 && reached < ring {
+            // The stage in front holds the ring back only while it has a block.
+            self.period.max(stages[0].cycles())
+        } else if self.slot == self.last_slot && stages.len() > front + ring {
+            // Behind the ring nobody is left to wait for.
+            stages[stages.len() - 1].cycles()
+        } else {
+            self.period
+        };
+        self.cycles_left = self.slot_cycles;
+    }
+}
+
+impl Controller for Ring {
+    fn start(&mut self, blocks: u32) {
+        let partition = &self.partition;
+        // A short batch leaves gaps that go round as blocks would.
+        let timed_blocks = if partition.streams { blocks.max(1) } else { partition.ring as u32 };
+        self.last_slot = partition.route_length() + u64::from(timed_blocks) - 2;
+        (self.blocks, self.slot, self.period) = (blocks.min(timed_blocks), 0, 0);
+        self.begin_slot();
+    }
+
+    #[inline]
+    fn tick(&mut self) -> bool {
+        self.cycles_left -= 1;
+        self.cycles_left == 0 && self.pass_on()
+    }
+
+    fn stage(&self, index: usize) -> Option<StageState> {
+        let Visit { block, pass } = self.visit(index)?;
+        let working = self.cycle_in_slot() < self.partition.stages[index].cycles();
+        Some(StageState::new(block, pass, working))
+    }
+}

@@ -1,0 +1,45 @@
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use wbsim_cipher::Algorithm;
+use wbsim_hardware::{Controller, FtpCore, FtpParams, Handover, Multiplier, Operation};
+
+pub(crate) const BOTH_WAYS: &[Operation] = &[Operation::Encrypt, Operation::Decrypt];
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+pub(crate) fn algorithm(name: &str) -> Algorithm {
+    *Algorithm::ALL.iter().find(|algorithm| algorithm.name() == name).unwrap()
+}
+
+pub(crate) fn default_core(algorithm: Algorithm, operation: Operation) -> FtpCore {
+    FtpCore::new(&FtpParams::new(algorithm, operation)).unwrap()
+}
+
+/// Runs a batch to its end, and counts the ticks.
+pub(crate) fn ticks(controller: &mut dyn Controller, blocks: u32) -> u64 {
+    controller.start(blocks);
+    (1..10_000_000).find(|_| controller.tick()).expect("the batch ends")
+}
+
+/// Any valid core that does one of `operations`.
+pub(crate) fn any_core(operations: &'static [Operation]) -> impl Strategy<Value = FtpCore> {
+    let kinds = (
+        select(Algorithm::ALL),
+        select(operations),
+        select(Handover::ALL),
+        select(Multiplier::ALL),
+    );
+    let sizes = (1..=48u32, 1..=5u32, prop_oneof![1..=8u32, 1..=32u32], any::<Index>(), 0..=5u32);
+    (kinds, sizes).prop_filter_map("a partition that exists", |(kinds, sizes)| {
+        let mut params = FtpParams::new(kinds.0, kinds.1);
+        (params.handover, params.multiplier) = (kinds.2, kinds.3);
+        (params.inner_rounds, params.outer_rounds, params.fold_bits) = (sizes.0, sizes.1, sizes.2);
+        params.nlt_units = 1 + sizes.3.index(params.inner_rounds.min(9) as usize) as u32;
+        params.lt_units = if params.operation == Operation::TableGen { 0 } else { sizes.4 };
+        FtpCore::new(&params).ok()
+    })
+}
