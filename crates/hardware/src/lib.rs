@@ -9,11 +9,13 @@ mod fixed;
 mod ftp;
 mod seam;
 mod units;
+mod xor;
 
 pub use fixed::FixedCore;
-pub use ftp::{FtpCore, FtpParams, Handover, Operation};
+pub use ftp::{FtpCore, FtpParams, Handover, LayerState, Operation};
 pub use seam::{
     Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
     StageState,
 };
-pub use units::{Multiplier, VectorMultiplier, VectorProduct};
+pub use units::{Multiplier, NltUnit, VectorMultiplier, VectorProduct};
+pub use xor::{XorNetwork, XorSearch};

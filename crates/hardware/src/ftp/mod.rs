@@ -1,19 +1,25 @@
 //! The FTP core of UpWB and SiWB: a ring of non-linear (NLT) and linear (LT) stages.
 
+mod datapath;
 mod equation;
+mod execute;
+mod locate;
 mod params;
 mod partition;
+mod program;
 mod ring;
+mod trace;
 
 use std::sync::Arc;
 
 pub use params::{FtpParams, Handover, Operation};
 use partition::{AES_CYCLES, Partition, StagePlan};
 use ring::Ring;
+pub use trace::LayerState;
 use wbsim_cipher::Params;
 
 use crate::units::shake_cycles;
-use crate::{Controller, Core, Cost, Function, ParameterError, Stage};
+use crate::{Controller, Core, Cost, Datapath, Function, ParameterError, Stage};
 
 /// A core whose stage times follow from its cipher and its partition.
 ///
@@ -34,6 +40,8 @@ pub struct FtpCore {
     partition: Arc<Partition>,
     /// As the stepped ring took them. A table is too long to step, and has a formula.
     batch_cycles: Option<u64>,
+    /// A stage and a bit for each planted fault.
+    faults: Vec<(usize, u32)>,
 }
 
 impl FtpCore {
@@ -43,12 +51,30 @@ impl FtpCore {
         let partition = Arc::new(Partition::new(params));
         let batch_cycles =
             (!partition.streams).then(|| Ring::new(partition.clone()).run(partition.ring as u32));
-        Ok(Self { params: *params, cipher, partition, batch_cycles })
+        Ok(Self { params: *params, cipher, partition, batch_cycles, faults: Vec::new() })
+    }
+
+    /// Plants a fault, to show that a check catches it: the stage of this name, such as `nlt1`,
+    /// flips `bit` of its data register in the first cycle of every visit. Times do not change.
+    pub fn with_fault(mut self, stage: &str, bit: u32) -> Result<Self, ParameterError> {
+        let names: Vec<String> = self.partition.stages.iter().map(StagePlan::name).collect();
+        let place = names.iter().position(|name| name == stage).ok_or_else(|| {
+            ParameterError::new("stage", stage, format!("one of {}", names.join(", ")))
+        })?;
+        if bit >= self.block_bits() {
+            return Err(ParameterError::new("bit", bit, format!("0 to {}", self.block_bits() - 1)));
+        }
+        self.faults.push((place, bit));
+        Ok(self)
     }
 
     /// The parameters that the core was built with.
     pub fn params(&self) -> &FtpParams {
         &self.params
+    }
+
+    fn block_bits(&self) -> u32 {
+        8 * self.params.algorithm.block_bytes() as u32
     }
 
     fn table_bytes(&self) -> u64 {
@@ -76,9 +102,8 @@ impl Core for FtpCore {
     }
 
     fn cost(&self, blocks: u32) -> Cost {
-        let block_bits = 8 * self.params.algorithm.block_bytes() as u32;
         let run_cycles = self.batch_cycles.unwrap_or_else(|| self.table_cycles(blocks));
-        let mut cost = Cost::new(blocks, block_bits, run_cycles);
+        let mut cost = Cost::new(blocks, self.block_bits(), run_cycles);
         cost.setup_cycles = shake_cycles(self.cipher.round_key_bytes());
         if self.partition.streams {
             (cost.input_bits, cost.staging_cycles) = (0, 1);
@@ -104,5 +129,9 @@ impl Core for FtpCore {
 
     fn controller(&self) -> Option<Box<dyn Controller>> {
         Some(Box::new(Ring::new(self.partition.clone())))
+    }
+
+    fn datapath(&self) -> Option<Box<dyn Datapath>> {
+        Some(Box::new(datapath::FtpDatapath::new(self)))
     }
 }

@@ -7,9 +7,9 @@ use crate::{Controller, StageState};
 
 /// Where a block is in one slot.
 #[derive(Clone, Copy)]
-pub(super) struct Visit {
-    pub(super) block: u32,
-    pub(super) pass: u32,
+struct Visit {
+    block: u32,
+    pass: u32,
 }
 
 /// The ring's state machine. It knows the slot; every block's place follows from that, since
@@ -54,6 +54,10 @@ impl Ring {
         cycles
     }
 
+    pub(super) fn blocks(&self) -> u32 {
+        self.blocks
+    }
+
     /// The cycles of this slot that are done.
     pub(super) fn cycle_in_slot(&self) -> u64 {
         self.slot_cycles - self.cycles_left
@@ -65,7 +69,7 @@ impl Ring {
     }
 
     /// The real block that a stage holds in this slot.
-    pub(super) fn visit(&self, stage: usize) -> Option<Visit> {
+    fn visit(&self, stage: usize) -> Option<Visit> {
         let Partition { front, ring, passes, .. } = *self.partition;
         let (front, ring, passes) = (front as u64, ring as u64, u64::from(passes));
         let stage = (stage < self.partition.stages.len()).then_some(stage as u64)?;

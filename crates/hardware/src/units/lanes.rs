@@ -1,5 +1,7 @@
 //! The 128-bit bus, cut into lanes that are all worked on at once.
 
+use wbsim_cipher::Algorithm;
+
 /// Equal lanes from bit 0 up, each with a value of `bits` bits at its low end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lanes {
@@ -17,6 +19,12 @@ impl Lanes {
         let count = 128 / pitch;
         let ones = (u128::MAX >> (128 - count * pitch)) / ((1 << pitch) - 1);
         Self { pitch, count, bits, ones }
+    }
+
+    /// A lane for each element of the cipher's block.
+    pub(crate) const fn of_elements(algorithm: Algorithm) -> Self {
+        let bits = 8 * algorithm.element_bytes() as u32;
+        Self::new(bits, bits)
     }
 
     /// Fills each lane whose lowest bit is set in `flags`; no other bit may be set.

@@ -14,5 +14,5 @@ pub(crate) use lanes::Lanes;
 pub(crate) use linear::{LinearUnit, Product};
 pub(crate) use multiplier::{Array, check_fold_bits};
 pub use multiplier::{Multiplier, VectorMultiplier, VectorProduct};
-pub(crate) use nonlinear::NonlinearUnit;
+pub use nonlinear::NltUnit;
 pub(crate) use shake::{ShakeUnit, shake_cycles};

@@ -1,35 +1,48 @@
 //! The NLT unit: one inner round on every element of a block, in one cycle.
 
-use wbsim_cipher::Algorithm;
+use wbsim_cipher::{Algorithm, Direction};
 
 use super::mix_columns::{mix_16, mix_24, mix_32, unmix_16, unmix_24, unmix_32};
 use super::{Lanes, sbox};
 
-/// The round function for one cipher and direction. The caller adds the round keys.
-#[derive(Clone, Copy)]
-pub(crate) struct NonlinearUnit(fn(u128) -> u128);
+/// The NLT unit on its own: the S-boxes and MixColumns of SPNbox and Yoroi, or WARX's ARX round.
+#[derive(Clone, Copy, Debug)]
+pub struct NltUnit {
+    elements: Lanes,
+    /// From the block and the round key in every element.
+    round: fn(u128, u128) -> u128,
+}
 
-impl NonlinearUnit {
-    pub(crate) fn new(algorithm: Algorithm, inverse: bool) -> Self {
+impl NltUnit {
+    /// The unit as it is set up for one cipher and direction.
+    pub fn new(algorithm: Algorithm, direction: Direction) -> Self {
+        use Direction::{Decrypt, Encrypt};
         const BYTES_0_TO_14: u128 = u128::MAX >> 8;
         let arx = algorithm == Algorithm::Warx16;
-        Self(match (algorithm.element_bytes(), inverse) {
-            (_, false) if arx => arx_round,
-            (_, true) if arx => inverse_arx_round,
-            (1, false) => substitute,
-            (1, true) => unsubstitute,
-            (2, false) => |x| mix_16(substitute(x)),
-            (2, true) => |x| unsubstitute(unmix_16(x)),
-            (3, false) => |x| mix_24(substitute(x)),
-            (3, true) => |x| unsubstitute(unmix_24(x)) & BYTES_0_TO_14,
-            (_, false) => |x| mix_32(substitute(x)),
-            (_, true) => |x| unsubstitute(unmix_32(x)),
-        })
+        let round: fn(u128, u128) -> u128 = match (algorithm.element_bytes(), direction) {
+            (_, Encrypt) if arx => |x, key| arx_round(x) ^ key,
+            (_, Decrypt) if arx => |x, key| inverse_arx_round(x ^ key),
+            (1, Encrypt) => |x, key| substitute(x) ^ key,
+            (1, Decrypt) => |x, key| unsubstitute(x ^ key),
+            (2, Encrypt) => |x, key| mix_16(substitute(x)) ^ key,
+            (2, Decrypt) => |x, key| unsubstitute(unmix_16(x ^ key)),
+            (3, Encrypt) => |x, key| mix_24(substitute(x)) ^ key,
+            (3, Decrypt) => |x, key| unsubstitute(unmix_24(x ^ key)) & BYTES_0_TO_14,
+            (_, Encrypt) => |x, key| mix_32(substitute(x)) ^ key,
+            (_, Decrypt) => |x, key| unsubstitute(unmix_32(x ^ key)),
+        };
+        Self { elements: Lanes::of_elements(algorithm), round }
+    }
+
+    /// One inner round on every element `b`: `F(b) ^ k`, or in decryption `F^-1(b ^ k)`.
+    /// Byte 0 is lowest in the block and in the key, and bits beyond their widths are dropped.
+    pub fn round(&self, block: u128, round_key: u32) -> u128 {
+        self.step(block, self.elements.repeat(round_key.into()))
     }
 
     #[inline]
-    pub(crate) fn round(self, block: u128) -> u128 {
-        self.0(block)
+    pub(crate) fn step(&self, block: u128, repeated_key: u128) -> u128 {
+        (self.round)(block, repeated_key)
     }
 }
 

@@ -1,5 +1,9 @@
 //! The FTP core and its units, through the crate's public names.
 
+mod datapath;
+mod faults;
+mod multiplier;
 mod parameters;
 mod ring;
 mod support;
+mod xor_network;

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use serde_json::Value;
 use wbsim_cipher::Algorithm;
 use wbsim_hardware::{Controller, FtpCore, FtpParams, Handover, Multiplier, Operation};
 
@@ -42,4 +43,20 @@ pub(crate) fn any_core(operations: &'static [Operation]) -> impl Strategy<Value 
         params.lt_units = if params.operation == Operation::TableGen { 0 } else { sizes.4 };
         FtpCore::new(&params).ok()
     })
+}
+
+/// The cases of a file of known answers. Each names its `source`.
+pub(crate) fn cases(json: &str) -> Vec<Value> {
+    let cases: Vec<Value> = serde_json::from_str(json).unwrap();
+    assert!(!cases.is_empty());
+    cases
+}
+
+pub(crate) fn bytes(hex_text: &Value) -> Vec<u8> {
+    hex::decode(hex_text.as_str().unwrap()).unwrap()
+}
+
+/// Bytes as they lie on the bus.
+pub(crate) fn bus(bytes: &[u8]) -> u128 {
+    bytes.iter().rev().fold(0, |bus, &byte| bus << 8 | u128::from(byte))
 }
