@@ -1,0 +1,256 @@
+//! A chip that is known to be valid: cores behind a scheduler.
+
+use std::sync::Arc;
+
+use wbsim_hardware::{Core, Function, ParameterError};
+
+use crate::scheduler::{positive, within};
+use crate::{FunctionId, Link, Scheduler, limits};
+
+/// Collects the parts of a [`Chip`].
+#[must_use]
+pub struct ChipBuilder {
+    clock_mhz: f64,
+    scheduler: Scheduler,
+    link: Option<Link>,
+    groups: Vec<Group>,
+}
+
+struct Group {
+    count: usize,
+    designs: Vec<Arc<dyn Core>>,
+    switch_cycles: u64,
+}
+
+impl ChipBuilder {
+    /// Adds `count` equal cores. Cores are numbered from 0 in the order added.
+    pub fn cores(self, count: usize, design: Arc<dyn Core>) -> Self {
+        self.switching_cores(count, vec![design], 0)
+    }
+
+    /// Adds cores that begin as the first design, and take `switch_cycles` to become another.
+    pub fn switching_cores(
+        mut self,
+        count: usize,
+        designs: Vec<Arc<dyn Core>>,
+        switch_cycles: u64,
+    ) -> Self {
+        self.groups.push(Group { count, designs, switch_cycles });
+        self
+    }
+
+    /// Replaces the default scheduler.
+    pub fn scheduler(self, scheduler: Scheduler) -> Self {
+        Self { scheduler, ..self }
+    }
+
+    /// Puts a link between the host and the chip.
+    pub fn link(self, link: Link) -> Self {
+        Self { link: Some(link), ..self }
+    }
+
+    /// Checks the parts.
+    pub fn build(self) -> Result<Chip, ParameterError> {
+        positive("clock_mhz", self.clock_mhz)?;
+        self.scheduler.check()?;
+        self.link.as_ref().map_or(Ok(()), Link::check)?;
+        let total = self.groups.iter().fold(0usize, |sum, group| sum.saturating_add(group.count));
+        if !(1..=limits::CORES).contains(&total) {
+            let expected = format!("1 to {} cores in all", limits::CORES);
+            return Err(ParameterError::new("cores", total, expected));
+        }
+        let mut chip = Chip {
+            clock_mhz: self.clock_mhz,
+            scheduler: self.scheduler,
+            link: self.link,
+            kinds: Vec::new(),
+            kind_of: Vec::with_capacity(total),
+            functions: Vec::new(),
+        };
+        for group in self.groups {
+            chip.add(group)?;
+        }
+        Ok(chip)
+    }
+}
+
+/// Cores behind a dispatcher and a recycler.
+#[derive(Clone)]
+pub struct Chip {
+    clock_mhz: f64,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) link: Option<Link>,
+    kinds: Vec<Kind>,
+    kind_of: Vec<usize>,
+    functions: Vec<Pool>,
+}
+
+/// What the cores of one group share.
+#[derive(Clone)]
+pub(crate) struct Kind {
+    pub(crate) modes: Vec<Mode>,
+    pub(crate) switch_cycles: u64,
+}
+
+/// One design that a core can be.
+#[derive(Clone)]
+pub(crate) struct Mode {
+    pub(crate) design: Arc<dyn Core>,
+    pub(crate) function: FunctionId,
+    pub(crate) full_batch: Timing,
+}
+
+/// The cores that have one function.
+#[derive(Clone)]
+struct Pool {
+    function: Function,
+    cores: Vec<u32>,
+    smallest_batch: u32,
+}
+
+/// A checked [`Cost`](wbsim_hardware::Cost), with the buses' share worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub(crate) blocks: u32,
+    pub(crate) key_setup: u64,
+    pub(crate) staging: u64,
+    pub(crate) run: u64,
+    pub(crate) beats_in: u64,
+    pub(crate) beats_out: u64,
+    pub(crate) input_bits: u64,
+    pub(crate) output_bits: u64,
+    pub(crate) payload_bits: u64,
+}
+
+impl Chip {
+    /// Begins a chip with the default scheduler, no link and no cores yet.
+    pub fn builder(clock_mhz: f64) -> ChipBuilder {
+        ChipBuilder { clock_mhz, scheduler: Scheduler::default(), link: None, groups: Vec::new() }
+    }
+
+    /// The clock.
+    pub fn clock_mhz(&self) -> f64 {
+        self.clock_mhz
+    }
+
+    /// The scheduler's settings.
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
+    }
+
+    /// The link to the host, if one is modelled.
+    pub fn link(&self) -> Option<&Link> {
+        self.link.as_ref()
+    }
+
+    /// The number of cores.
+    pub fn core_count(&self) -> usize {
+        self.kind_of.len()
+    }
+
+    /// The designs that a core can be, first the one that it begins as. None past the last core.
+    pub fn designs(&self, core: usize) -> impl Iterator<Item = &dyn Core> {
+        let modes = self.kind_of.get(core).map_or(&[][..], |&kind| &self.kinds[kind].modes);
+        modes.iter().map(|mode| &*mode.design)
+    }
+
+    /// Every function that some core has.
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.iter().map(|pool| &pool.function)
+    }
+
+    /// The number by which packets ask for a function, if some core has it.
+    pub fn function_id(&self, function: &Function) -> Option<FunctionId> {
+        self.functions().position(|known| known == function).map(|index| FunctionId(index as u16))
+    }
+
+    /// The function that a number stands for on this chip.
+    pub fn function(&self, id: FunctionId) -> Option<&Function> {
+        self.functions.get(id.index()).map(|pool| &pool.function)
+    }
+
+    /// The blocks of a core's full batch in a function (by default its first), if it has that.
+    pub fn batch_blocks(&self, core: usize, function: Option<FunctionId>) -> Option<u32> {
+        let kind = &self.kinds[*self.kind_of.get(core)?];
+        Some(kind.modes[kind.mode(function)?].full_batch.blocks)
+    }
+
+    pub(crate) fn kind(&self, core: usize) -> &Kind {
+        &self.kinds[self.kind_of[core]]
+    }
+
+    /// The cores that have a function, and the largest packet that all of them take.
+    pub(crate) fn pool(&self, id: FunctionId) -> Option<(&[u32], u32)> {
+        self.functions.get(id.index()).map(|pool| (&pool.cores[..], pool.smallest_batch))
+    }
+
+    /// Gbit/s of `bits` in `cycles`.
+    pub(crate) fn gbps(&self, bits: f64, cycles: f64) -> f64 {
+        bits * self.clock_mhz / (cycles * 1e3)
+    }
+
+    pub(crate) fn timing(&self, design: &dyn Core, blocks: u32) -> Result<Timing, ParameterError> {
+        let cost = design.cost(blocks);
+        let beats = |bits: u64| bits.div_ceil(u64::from(self.scheduler.bus_bits)).max(1);
+        within("run_cycles", cost.run_cycles, 1..=limits::STEP_CYCLES)?;
+        within("staging_cycles", cost.staging_cycles, 1..=cost.run_cycles)?;
+        within("setup_cycles", cost.setup_cycles, 0..=limits::STEP_CYCLES)?;
+        within("input_bits", cost.input_bits, 0..=limits::STEP_CYCLES)?;
+        within("output_bits", cost.output_bits, 0..=limits::STEP_CYCLES)?;
+        within("payload_bits", cost.payload_bits, u64::from(blocks)..=limits::STEP_CYCLES)?;
+        Ok(Timing {
+            blocks,
+            key_setup: cost.setup_cycles,
+            staging: cost.staging_cycles,
+            run: cost.run_cycles,
+            beats_in: beats(cost.input_bits),
+            beats_out: beats(cost.output_bits),
+            input_bits: cost.input_bits,
+            output_bits: cost.output_bits,
+            payload_bits: cost.payload_bits,
+        })
+    }
+
+    fn add(&mut self, group: Group) -> Result<(), ParameterError> {
+        within("count", group.count, 1..=limits::CORES)?;
+        within("designs", group.designs.len(), 1..=usize::from(u8::MAX))?;
+        within("switch_cycles", group.switch_cycles, 0..=limits::STEP_CYCLES)?;
+        let first = self.core_count() as u32;
+        let mut modes: Vec<Mode> = Vec::new();
+        for design in group.designs {
+            within("batch_blocks", design.batch_blocks(), 1..=u32::MAX)?;
+            let full_batch = self.timing(&*design, design.batch_blocks())?;
+            let function = self.register(design.function())?;
+            if modes.iter().any(|mode| mode.function == function) {
+                let found = format!("{} twice in one core", design.function());
+                return Err(ParameterError::new("also_runs", found, "different functions"));
+            }
+            let pool = &mut self.functions[function.index()];
+            pool.cores.extend(first..first + group.count as u32);
+            pool.smallest_batch = pool.smallest_batch.min(full_batch.blocks);
+            modes.push(Mode { design, function, full_batch });
+        }
+        self.kind_of.extend(std::iter::repeat_n(self.kinds.len(), group.count));
+        self.kinds.push(Kind { modes, switch_cycles: group.switch_cycles });
+        Ok(())
+    }
+
+    fn register(&mut self, function: Function) -> Result<FunctionId, ParameterError> {
+        if let Some(id) = self.function_id(&function) {
+            return Ok(id);
+        }
+        within("functions", self.functions.len(), 0..=usize::from(u16::MAX))?;
+        self.functions.push(Pool { function, cores: Vec::new(), smallest_batch: u32::MAX });
+        Ok(FunctionId(self.functions.len() as u16 - 1))
+    }
+}
+
+impl Kind {
+    /// The place of a function among the modes; without a function, the first.
+    pub(crate) fn mode(&self, function: Option<FunctionId>) -> Option<usize> {
+        match function {
+            None => Some(0),
+            Some(function) => self.modes.iter().position(|mode| mode.function == function),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Why a run gave no result.
+
+use std::{fmt, io};
+
+use wbsim_hardware::ParameterError;
+
+use crate::limits;
+
+/// Why a run gave no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The chip or the workload cannot be built as asked.
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
+    /// The workload is bad input.
+    #[error("{0}")]
+    Workload(String),
+    /// Time passed the last cycle that the simulator can count.
+    #[error(
+        "packet {packet} would end after cycle {}, the last that a run may reach",
+        limits::CYCLE
+    )]
+    #[non_exhaustive]
+    TooLong {
+        /// The packet's number.
+        packet: u64,
+    },
+    /// A modelled datapath gave a wrong result.
+    #[error(transparent)]
+    Mismatch(Box<Mismatch>),
+    /// A core or a placement policy broke its contract.
+    #[error("{0}")]
+    Contract(String),
+    /// An observer could not write.
+    #[error("{source}")]
+    #[non_exhaustive]
+    Observer {
+        /// The observer, counted from 0 in the order attached.
+        index: usize,
+        /// What it reported.
+        source: io::Error,
+    },
+    /// The data to encrypt could not be read.
+    #[error("cannot read the input data: {0}")]
+    DataInput(io::Error),
+    /// The encrypted data could not be written.
+    #[error("cannot write the output data: {0}")]
+    DataOutput(io::Error),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn in_packet(number: u64, problem: impl fmt::Display) -> Self {
+        Self::Workload(format!("packet {number}: {problem}"))
+    }
+}
+
+/// The first retired block that differed from the reference.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "wrong data in cycle {cycle}, core {core}, stage {stage}, block {block} of packet {packet} \
+     (seen when it was retired, at cycle {retired})"
+)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The cycle that first produced a wrong value; the batch's last if the core cannot tell.
+    pub cycle: u64,
+    /// The core's number.
+    pub core: usize,
+    /// The stage that produced it; `output` if the core cannot tell.
+    pub stage: String,
+    /// The block's place in its packet.
+    pub block: u32,
+    /// The packet's number.
+    pub packet: u64,
+    /// When the packet was retired and compared.
+    pub retired: u64,
+}

@@ -1,0 +1,152 @@
+//! The scheduler's settings.
+
+use std::ops::RangeInclusive;
+
+use wbsim_hardware::ParameterError;
+
+use crate::limits;
+
+/// When a loaded packet may start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dispatch {
+    /// As soon as its core is idle.
+    OutOfOrder,
+    /// Also only once the packet before it has started, and its transfer time has passed.
+    InOrder,
+}
+
+impl Dispatch {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::OutOfOrder, Self::InOrder];
+
+    /// Its name in a config.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OutOfOrder => "out-of-order",
+            Self::InOrder => "in-order",
+        }
+    }
+}
+
+/// Which packets leave in the order in which they entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// All of them, as in SiWB.
+    Global,
+    /// Those of one tenant, and those of one core. Of the results that may leave, the oldest does.
+    PerTenant,
+}
+
+impl Order {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::Global, Self::PerTenant];
+
+    /// Its name in a config.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Global => "global",
+            Self::PerTenant => "per-tenant",
+        }
+    }
+}
+
+/// The dispatcher, the recycler, and the buffers and buses between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scheduler {
+    /// When a loaded packet may start.
+    pub dispatch: Dispatch,
+    /// Which packets leave in order.
+    pub order: Order,
+    /// Packets that can wait at each core; at least 1.
+    pub input_buffer: u32,
+    /// Results that can wait at each core. With 0 the core itself holds its result.
+    pub output_buffer: u32,
+    /// The width of each of the two buses.
+    pub bus_bits: u32,
+    /// The host deals each run of this many packets out over their cores; 1 keeps their order.
+    pub rebalance_window: u32,
+}
+
+impl Default for Scheduler {
+    fn default() -> Self {
+        Self {
+            dispatch: Dispatch::OutOfOrder,
+            order: Order::Global,
+            input_buffer: 1,
+            output_buffer: 1,
+            bus_bits: 128,
+            rebalance_window: 1,
+        }
+    }
+}
+
+impl Scheduler {
+    pub(crate) fn check(&self) -> Result<(), ParameterError> {
+        within("input_buffer", self.input_buffer, 1..=limits::BUFFER_DEPTH)?;
+        within("output_buffer", self.output_buffer, 0..=limits::BUFFER_DEPTH)?;
+        within("bus_bits", self.bus_bits, 1..=u32::MAX)?;
+        within("rebalance_window", self.rebalance_window, 1..=limits::REBALANCE_WINDOW)
+    }
+
+    /// Packets leave in order within a stream. Those without a tenant form one of their own.
+    pub(crate) fn stream(&self, tenant: Option<crate::TenantId>) -> usize {
+        match (self.order, tenant) {
+            (Order::PerTenant, Some(tenant)) => usize::from(tenant) + 1,
+            _ => 0,
+        }
+    }
+}
+
+/// The link to the host: a rate in each direction, and a FIFO at each end of the chip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The rate of each direction.
+    pub rate_gbps: f64,
+    /// Packets that the input FIFO holds.
+    pub input_fifo: u32,
+    /// Packets that the output FIFO holds.
+    pub output_fifo: u32,
+}
+
+impl Link {
+    /// A link is timed in parts of a cycle, so that its rate need not divide a packet.
+    pub(crate) const TICKS_PER_CYCLE: u128 = 1 << 20;
+
+    /// A link with FIFOs of 32 packets: about SiWB's 5 KB in all, at 4 to 6 blocks a packet.
+    pub fn new(rate_gbps: f64) -> Self {
+        Self { rate_gbps, input_fifo: 32, output_fifo: 32 }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ParameterError> {
+        positive("rate_gbps", self.rate_gbps)?;
+        within("input_fifo", self.input_fifo, 1..=limits::BUFFER_DEPTH)?;
+        within("output_fifo", self.output_fifo, 1..=limits::BUFFER_DEPTH)
+    }
+
+    pub(crate) fn ticks(&self, bits: u64, clock_mhz: f64) -> u128 {
+        let cycles = bits as f64 * clock_mhz / (self.rate_gbps * 1e3);
+        ((cycles * Self::TICKS_PER_CYCLE as f64).round() as u128).max(1)
+    }
+}
+
+pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
+    key: &'static str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), ParameterError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(ParameterError::new(key, value, format!("{} to {}", range.start(), range.end())))
+}
+
+pub(crate) fn positive(key: &'static str, value: f64) -> Result<(), ParameterError> {
+    if value.is_normal() && value > 0.0 {
+        return Ok(());
+    }
+    Err(ParameterError::new(key, value, "a finite number above 0"))
+}

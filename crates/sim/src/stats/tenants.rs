@@ -1,0 +1,172 @@
+//! Each tenant's share of a run, and whose packets held its packets up.
+//!
+//! A packet can wait in four places, and each wait is charged to the tenants in its way:
+//!
+//! - in line for the input bus: those of the packets ahead, each for the time that it was first;
+//! - for a slot at its core, and for the core: that of the core's previous packet;
+//! - to leave, with global order: those of the packets ahead, each for the time that it was next;
+//! - to leave, with order per tenant: its own, then that of its core's previous packet, then that
+//!   of the last packet on the bus.
+
+use std::collections::VecDeque;
+
+use super::histogram::Histogram;
+use super::{HeldBy, TenantSummary};
+use crate::entrance::Job;
+use crate::{Chip, Order, Record, TenantId};
+
+/// Turns remembered at each end. A longer wait is shared out as these were.
+const TURNS: usize = 32;
+
+#[derive(Clone, Default)]
+struct Account {
+    packets: u64,
+    bits: u128,
+    latency: Histogram,
+    /// Cycles waited for each tenant.
+    waited: Vec<f64>,
+    last_retired: u64,
+}
+
+impl Account {
+    fn charge(&mut self, holder: TenantId, cycles: f64) {
+        let holder = usize::from(holder);
+        if self.waited.len() <= holder {
+            self.waited.resize(holder + 1, 0.0);
+        }
+        self.waited[holder] += cycles;
+    }
+}
+
+/// Who was first in one line lately: the tenant, and when its turn ended. Newest first.
+#[derive(Default)]
+struct Line(VecDeque<(TenantId, u64)>);
+
+impl Line {
+    fn push(&mut self, tenant: TenantId, until: u64) {
+        match self.0.front_mut() {
+            Some(newest) if newest.0 == tenant => newest.1 = until,
+            _ => {
+                self.0.truncate(TURNS);
+                self.0.push_front((tenant, until));
+            }
+        }
+    }
+
+    /// Charges the wait from `since` until the newest turn ended.
+    fn charge(&self, account: &mut Account, since: u64) {
+        let Some(&(_, end)) = self.0.front().filter(|&&(_, end)| end > since) else { return };
+        // The oldest entry of a full line only marks where the next one began.
+        let known_from = self.0.get(TURNS).map_or(0, |&(_, until)| until).max(since);
+        let scale = (end - since) as f64 / (end - known_from) as f64;
+        let mut turns = self.0.iter().peekable();
+        while let Some(&(holder, until)) = turns.next().filter(|&&(_, until)| until > known_from) {
+            let from = turns.peek().map_or(0, |&&(_, until)| until).max(known_from);
+            account.charge(holder, (until - from) as f64 * scale);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct CoreHistory {
+    last_admitted: Option<TenantId>,
+    last_retired: Option<(TenantId, u64)>,
+}
+
+pub(super) struct TenantStatistics {
+    order: Order,
+    accounts: Vec<Account>,
+    cores: Vec<CoreHistory>,
+    entry: Line,
+    exit: Line,
+}
+
+impl TenantStatistics {
+    pub(super) fn new(chip: &Chip) -> Self {
+        Self {
+            order: chip.scheduler.order,
+            accounts: Vec::new(),
+            cores: vec![CoreHistory::default(); chip.core_count()],
+            entry: Line::default(),
+            exit: Line::default(),
+        }
+    }
+
+    pub(super) fn expect(&mut self, count: usize) {
+        self.accounts.resize_with(count, Account::default);
+    }
+
+    pub(super) fn admitted(
+        &mut self,
+        tenant: TenantId,
+        job: &Job,
+        head: u64,
+        accept: u64,
+        measured: bool,
+    ) {
+        let account = &mut self.accounts[usize::from(tenant)];
+        let at_core = self.cores[job.core].last_admitted.replace(tenant);
+        if measured {
+            self.entry.charge(account, job.packet.arrival);
+            account.charge(at_core.unwrap_or(tenant), (accept - head) as f64);
+        }
+        self.entry.push(tenant, accept + job.timing.beats_in);
+    }
+
+    pub(super) fn retired(&mut self, tenant: TenantId, record: &Record, measured: bool) {
+        let account = &mut self.accounts[usize::from(tenant)];
+        let at_core =
+            self.cores[record.core as usize].last_retired.replace((tenant, record.retired));
+        let own_retired = std::mem::replace(&mut account.last_retired, record.retired);
+        if measured {
+            account.packets += 1;
+            account.bits += u128::from(record.bits);
+            account.latency.record(record.delivered - record.arrival);
+
+            let last_on_bus = self.exit.0.front().map_or(tenant, |&(holder, _)| holder);
+            let (core_holder, core_retired) = at_core.unwrap_or((last_on_bus, 0));
+            account.charge(core_holder, (record.setup - record.loaded - 1) as f64);
+            if self.order == Order::Global {
+                self.exit.charge(account, record.finish);
+            } else {
+                let mut since = record.finish;
+                let waits = [
+                    (tenant, own_retired),
+                    (core_holder, core_retired),
+                    (last_on_bus, record.leaving),
+                ];
+                for (holder, until) in waits {
+                    account.charge(holder, until.saturating_sub(since) as f64);
+                    since = since.max(until);
+                }
+            }
+        }
+        self.exit.push(tenant, record.retired);
+    }
+
+    pub(super) fn summaries(
+        &self,
+        names: &[String],
+        gbps: impl Fn(u64) -> f64,
+    ) -> Vec<TenantSummary> {
+        let summary = |(name, account): (&String, &Account)| {
+            let total: f64 = account.waited.iter().sum();
+            let held = |(tenant, &cycles): (&String, &f64)| HeldBy {
+                tenant: tenant.clone(),
+                cycles: cycles.round() as u64,
+                share: cycles / total,
+            };
+            let waits = names.iter().zip(&account.waited).filter(|&(_, &cycles)| cycles > 0.0);
+            let mut held_by: Vec<HeldBy> = waits.map(held).collect();
+            held_by.sort_by(|a, b| b.share.total_cmp(&a.share));
+            TenantSummary {
+                name: name.clone(),
+                packets: account.packets,
+                throughput_gbps: gbps(account.bits as u64),
+                latency_cycles: account.latency.spread(),
+                held_by,
+            }
+        };
+        names.iter().zip(&self.accounts).map(summary).collect()
+    }
+}

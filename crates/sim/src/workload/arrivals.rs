@@ -1,0 +1,91 @@
+//! When packets arrive, for a given mean rate.
+
+use wbsim_hardware::ParameterError;
+
+use super::random::Random;
+use crate::scheduler::{positive, within};
+
+/// An arrival process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrivals {
+    /// Evenly spaced, from cycle 0.
+    Constant,
+    /// Independent, with exponential gaps.
+    Poisson,
+    /// Bursts arrive as a Poisson process, and the packets of a burst all at once.
+    Bursts,
+}
+
+impl Arrivals {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::Constant, Self::Poisson, Self::Bursts];
+
+    /// Its name in a config.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constant => "constant",
+            Self::Poisson => "poisson",
+            Self::Bursts => "bursts",
+        }
+    }
+}
+
+/// An offered load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rate {
+    /// The mean rate.
+    pub gbps: f64,
+    /// How packets are spread over time.
+    pub arrivals: Arrivals,
+    /// The size of a burst, for [`Arrivals::Bursts`].
+    pub burst_packets: u32,
+}
+
+impl Rate {
+    /// A load whose bursts, if any, have 16 packets.
+    pub fn new(gbps: f64, arrivals: Arrivals) -> Self {
+        Self { gbps, arrivals, burst_packets: 16 }
+    }
+}
+
+/// Time runs on between cycles and is rounded for each packet, so rounding never adds up.
+pub(super) struct ArrivalClock {
+    rate: Rate,
+    cycles_per_bit: f64,
+    /// Time so far, in bits at the mean rate.
+    elapsed_bits: f64,
+    left_in_burst: u32,
+    random: Random,
+}
+
+impl ArrivalClock {
+    pub(super) fn new(rate: Rate, clock_mhz: f64, random: Random) -> Result<Self, ParameterError> {
+        positive("rate_gbps", rate.gbps)?;
+        within("burst_packets", rate.burst_packets, 1..=u32::MAX)?;
+        let cycles_per_bit = clock_mhz / (rate.gbps * 1e3);
+        Ok(Self { rate, cycles_per_bit, elapsed_bits: 0.0, left_in_burst: 0, random })
+    }
+
+    /// The arrival of the next packet, which has `bits`.
+    pub(super) fn next(&mut self, bits: u64) -> u64 {
+        let bits = bits as f64;
+        let mut lead = 0.0;
+        match self.rate.arrivals {
+            Arrivals::Constant => lead = bits,
+            Arrivals::Poisson => self.elapsed_bits += bits * self.random.exponential(),
+            Arrivals::Bursts => {
+                if self.left_in_burst == 0 {
+                    self.left_in_burst = self.rate.burst_packets;
+                    let burst_bits = bits * f64::from(self.rate.burst_packets);
+                    self.elapsed_bits += burst_bits * self.random.exponential();
+                }
+                self.left_in_burst -= 1;
+            }
+        }
+        let arrival = (self.elapsed_bits * self.cycles_per_bit + 0.5) as u64;
+        self.elapsed_bits += lead;
+        arrival
+    }
+}

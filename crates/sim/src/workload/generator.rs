@@ -1,0 +1,199 @@
+//! Workloads that name each packet's core.
+
+use std::num::NonZeroU32;
+
+use wbsim_hardware::ParameterError;
+
+use super::arrivals::ArrivalClock;
+use super::random::{Purpose, Random};
+use super::{RUN_LENGTH, Rate, Workload};
+use crate::scheduler::within;
+use crate::{Chip, Error, Packet};
+
+/// Which cores the packets go to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cores {
+    /// These, over and over.
+    Sequence(Vec<u32>),
+    /// Packet `i` goes to core `i` modulo the number of cores.
+    RoundRobin,
+    /// Any core, each as likely as another.
+    Uniform,
+    /// Core `k` with a weight of `1 / (k + 1)^skew`, for this skew.
+    Zipf(f64),
+    /// This many packets in a row to one core, chosen uniformly.
+    Bursty(u32),
+    /// SiWB's uneven degree `d`: `d + 1` packets for core 0, then `d + 1` rounds of the others.
+    Uneven(u32),
+}
+
+/// What a [`Generator`] makes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Which cores the packets go to.
+    pub cores: Cores,
+    /// How many packets.
+    pub packets: u64,
+    /// Without a rate, all packets are there in cycle 0.
+    pub rate: Option<Rate>,
+    /// The size of each packet; by default its core's full batch.
+    pub blocks: Option<NonZeroU32>,
+    /// Each packet names one of this many keys at random; with 0, none.
+    pub keys: u32,
+    /// Fixes every random choice.
+    pub seed: u64,
+}
+
+impl Traffic {
+    /// Full batches without keys, all there in cycle 0, with seed 1.
+    pub fn new(cores: Cores, packets: u64) -> Self {
+        Self { cores, packets, rate: None, blocks: None, keys: 0, seed: 1 }
+    }
+}
+
+/// A seeded stream of packets for given cores.
+pub struct Generator {
+    chooser: Chooser,
+    remaining: u64,
+    blocks: Option<NonZeroU32>,
+    keys: u32,
+    key_random: Random,
+    /// With the bits of a packet for each core.
+    clock: Option<(ArrivalClock, Vec<u64>)>,
+}
+
+enum Chooser {
+    Cycle { cores: Vec<u32>, place: usize },
+    Runs { cores: u32, length: u32, left: u32, core: u32, random: Random },
+    Weighted { cumulative: Vec<f64>, random: Random },
+    Uneven { others: u64, rounds: u64, place: u64 },
+}
+
+impl Generator {
+    /// Checks the traffic against the chip.
+    pub fn new(chip: &Chip, traffic: &Traffic) -> Result<Self, ParameterError> {
+        let cores = chip.core_count();
+        let random = |purpose: Purpose| Random::new(traffic.seed, 0, purpose);
+        let chooser = Chooser::new(&traffic.cores, cores as u32, random(Purpose::Cores))?;
+        let batch = |core: usize| chip.kind(core).modes[0].full_batch.blocks;
+        if let Some(blocks) = traffic.blocks {
+            let smallest = match &chooser {
+                Chooser::Cycle { cores, .. } => {
+                    cores.iter().map(|&core| batch(core as usize)).min()
+                }
+                _ => (0..cores).map(batch).min(),
+            };
+            within("blocks", blocks.get(), 1..=smallest.unwrap_or(1))?;
+        }
+        let bits = |core: usize| {
+            let blocks = traffic.blocks.map_or(batch(core), |blocks| blocks.get().min(batch(core)));
+            chip.kind(core).modes[0].design.cost(blocks).payload_bits
+        };
+        let clock =
+            |rate: Rate| ArrivalClock::new(rate, chip.clock_mhz(), random(Purpose::Arrivals));
+        let clock = traffic.rate.map(clock).transpose()?;
+        Ok(Self {
+            chooser,
+            remaining: traffic.packets,
+            blocks: traffic.blocks,
+            keys: traffic.keys,
+            key_random: random(Purpose::Keys),
+            clock: clock.map(|clock| (clock, (0..cores).map(bits).collect())),
+        })
+    }
+}
+
+impl Workload for Generator {
+    fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
+        let count = self.remaining.min(RUN_LENGTH as u64);
+        self.remaining -= count;
+        let from = packets.len();
+        let blocks = self.blocks;
+        self.chooser
+            .extend(packets, count as usize, |core| Packet { blocks, ..Packet::for_core(core) });
+        if let Some((clock, bits)) = &mut self.clock {
+            for packet in &mut packets[from..] {
+                packet.arrival = clock.next(bits[packet.core.unwrap_or(0) as usize]);
+            }
+        }
+        if self.keys > 0 {
+            for packet in &mut packets[from..] {
+                packet.key = self.key_random.key(0, self.keys);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Chooser {
+    fn new(pattern: &Cores, cores: u32, random: Random) -> Result<Self, ParameterError> {
+        Ok(match *pattern {
+            Cores::Sequence(ref sequence) => {
+                if sequence.is_empty() {
+                    return Err(ParameterError::new("sequence", "no packets", "at least one"));
+                }
+                if let Some(place) = sequence.iter().position(|&core| core >= cores) {
+                    let found = format!("core {} at place {place}", sequence[place]);
+                    let expected = format!("0 to {}, the cores of this chip", cores - 1);
+                    return Err(ParameterError::new("sequence", found, expected));
+                }
+                Self::Cycle { cores: sequence.clone(), place: 0 }
+            }
+            Cores::RoundRobin => Self::Cycle { cores: (0..cores).collect(), place: 0 },
+            Cores::Uniform => Self::Runs { cores, length: 1, left: 0, core: 0, random },
+            Cores::Bursty(length) => {
+                within("burst_packets", length, 1..=u32::MAX)?;
+                Self::Runs { cores, length, left: 0, core: 0, random }
+            }
+            Cores::Zipf(skew) => {
+                within("skew", skew, 0.0..=100.0)?;
+                let add_weight = |sum: &mut f64, rank: u32| {
+                    *sum += libm::pow(f64::from(rank), -skew);
+                    Some(*sum)
+                };
+                Self::Weighted { cumulative: (1..=cores).scan(0.0, add_weight).collect(), random }
+            }
+            Cores::Uneven(degree) => Self::Uneven {
+                others: u64::from(cores) - 1,
+                rounds: u64::from(degree) + 1,
+                place: 0,
+            },
+        })
+    }
+
+    /// The match stands outside the loops, which keeps the common ones tight.
+    fn extend(&mut self, packets: &mut Vec<Packet>, count: usize, make: impl Fn(u32) -> Packet) {
+        match self {
+            Self::Cycle { cores, place } => {
+                let mut next = *place;
+                packets.extend((0..count).map(|_| {
+                    let core = cores[next];
+                    next = if next + 1 == cores.len() { 0 } else { next + 1 };
+                    make(core)
+                }));
+                *place = next;
+            }
+            Self::Runs { cores, length, left, core, random } => {
+                packets.extend((0..count).map(|_| {
+                    if *left == 0 {
+                        (*left, *core) = (*length, random.below(*cores));
+                    }
+                    *left -= 1;
+                    make(*core)
+                }))
+            }
+            Self::Weighted { cumulative, random } => packets.extend((0..count).map(|_| {
+                let last = cumulative.len() - 1;
+                let draw = random.fraction() * cumulative[last];
+                make(cumulative[..last].partition_point(|&sum| sum <= draw) as u32)
+            })),
+            Self::Uneven { others, rounds, place } => packets.extend((0..count).map(|_| {
+                let core = place.checked_sub(*rounds).map_or(0, |past| 1 + past % *others);
+                *place = (*place + 1) % (*rounds * (*others + 1));
+                make(core as u32)
+            })),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Random draws that a seed fixes for good.
+//!
+//! The distributions are written out here because `rand_distr` may change its streams between
+//! releases, and they use `libm` because a platform's logarithm may differ in its last bit.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// What a stream of draws is for. Each has its own, so that changing one leaves the others alone.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Cores = 0,
+    Arrivals = 1,
+    Keys = 2,
+}
+
+pub(super) struct Random(ChaCha8Rng);
+
+impl Random {
+    pub(super) fn new(seed: u64, tenant: usize, purpose: Purpose) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut generator = ChaCha8Rng::from_seed(key);
+        generator.set_stream((tenant as u64) << 8 | purpose as u64);
+        Self(generator)
+    }
+
+    /// Uniform in `0..bound`, with a bias below `bound / 2^64`.
+    pub(super) fn below(&mut self, bound: u32) -> u32 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// Uniform in `[0, 1)`.
+    pub(super) fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Exponential with mean 1.
+    pub(super) fn exponential(&mut self) -> f64 {
+        -libm::log(1.0 - self.fraction())
+    }
+
+    /// One of a tenant's keys, numbered apart from every other tenant's; none if it has none.
+    pub(super) fn key(&mut self, tenant: usize, keys: u32) -> Option<std::num::NonZeroU64> {
+        if keys == 0 {
+            return None;
+        }
+        std::num::NonZeroU64::new((tenant as u64) << 32 | u64::from(self.below(keys) + 1))
+    }
+}

@@ -1,0 +1,115 @@
+//! Random chips with random traces, using every feature of the scheduler.
+
+use std::sync::Arc;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use wbsim_hardware::Core;
+use wbsim_sim::placement::Policy;
+use wbsim_sim::{Chip, Dispatch, Link, Order, Packet, Scheduler, Summary};
+
+use crate::support::{Log, Toy, With, run_with, scheduler};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    cores: Vec<(Vec<Toy>, u64)>,
+    pub(crate) scheduler: Scheduler,
+    link: Option<(f64, u32, u32)>,
+    policy: Option<Policy>,
+    /// Gap, core, design, blocks, key, tenant; each taken modulo what the chip allows.
+    rows: Vec<(u64, usize, usize, u32, u64, u16)>,
+    pub(crate) warmup: u64,
+}
+
+fn designs() -> impl Strategy<Value = Vec<Toy>> {
+    let numbers = (1..5u32, 0..40u64, 0..12u64, select(&[128, 128, 40, 256][..]));
+    (vec(numbers, 1..3), 0..2usize).prop_map(|(designs, first)| {
+        let toy = |(i, (blocks, extra, setup, output_block_bits))| Toy {
+            cipher: ["a", "b"][(first + i) % 2usize],
+            blocks,
+            cycles: u64::from(blocks) + extra,
+            setup,
+            output_block_bits,
+        };
+        designs.into_iter().enumerate().map(toy).collect()
+    })
+}
+
+fn schedulers() -> impl Strategy<Value = Scheduler> {
+    let widths = select(&[24, 64, 128, 128, 1024][..]);
+    (select(Dispatch::ALL), select(Order::ALL), 1..4u32, 0..3u32, widths, select(&[1, 1, 2, 5][..]))
+        .prop_map(|(dispatch, order, input, output, bits, window)| {
+            scheduler(|s| {
+                (s.dispatch, s.order, s.input_buffer, s.output_buffer) =
+                    (dispatch, order, input, output);
+                (s.bus_bits, s.rebalance_window) = (bits, window);
+            })
+        })
+}
+
+pub(crate) fn cases() -> impl Strategy<Value = Case> {
+    let gap = prop_oneof![6 => Just(0), 3 => 0..12u64, 1 => 0..200u64];
+    let rows = vec((gap, 0..60usize, 0..3usize, 0..5u32, 0..4u64, 0..4u16), 1..50);
+    let link =
+        proptest::option::weighted(0.4, (prop_oneof![5.0..900.0, Just(128.0)], 1..4u32, 1..4u32));
+    let policy = proptest::option::weighted(0.4, select(Policy::ALL));
+    let warmup = prop_oneof![3 => Just(0), 1 => 0..50u64];
+    (vec((designs(), 0..9u64), 1..6), schedulers(), link, policy, rows, warmup).prop_map(
+        |(cores, scheduler, link, policy, rows, warmup)| Case {
+            cores,
+            scheduler,
+            link,
+            policy,
+            warmup: warmup % rows.len() as u64,
+            rows,
+        },
+    )
+}
+
+impl Case {
+    pub(crate) fn chip(&self) -> Chip {
+        let mut builder = Chip::builder(1000.0).scheduler(self.scheduler);
+        for (designs, switch_cycles) in &self.cores {
+            let designs = designs.iter().map(|&toy| Arc::new(toy) as Arc<dyn Core>).collect();
+            builder = builder.switching_cores(1, designs, *switch_cycles);
+        }
+        if let Some((rate, input_fifo, output_fifo)) = self.link {
+            let mut link = Link::new(rate);
+            (link.input_fifo, link.output_fifo) = (input_fifo, output_fifo);
+            builder = builder.link(link);
+        }
+        builder.build().unwrap()
+    }
+
+    pub(crate) fn packets(&self, chip: &Chip) -> Vec<Packet> {
+        let mut arrival = 0;
+        let packet =
+            |&(gap, core, design, blocks, key, tenant): &(u64, usize, usize, u32, u64, u16)| {
+                let core = core % self.cores.len();
+                let designs = &self.cores[core].0;
+                let toy = designs[design % designs.len()];
+                let function = chip.function_id(&toy.function()).unwrap();
+                let mut packet = Packet::for_core(core as u32).blocks(blocks % (toy.blocks + 1));
+                packet.function = (design > 0).then_some(function);
+                if self.policy.is_some() {
+                    packet = Packet::for_function(function).blocks(blocks % 2);
+                }
+                packet.tenant = (tenant > 0).then(|| tenant - 1);
+                arrival += gap;
+                packet.at(arrival).key(key.saturating_sub(1))
+            };
+        self.rows.iter().map(packet).collect()
+    }
+
+    pub(crate) fn policy(&self) -> Policy {
+        self.policy.unwrap_or(Policy::LeastLoaded)
+    }
+
+    pub(crate) fn run(&self) -> (Summary, Log) {
+        let chip = self.chip();
+        run_with(&chip, &self.packets(&chip), |simulation| {
+            simulation.placement(self.policy().build()).warmup_packets(self.warmup)
+        })
+    }
+}

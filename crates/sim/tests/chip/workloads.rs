@@ -1,0 +1,89 @@
+//! What the generators make.
+
+use wbsim_hardware::Function;
+use wbsim_sim::Packet;
+use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic, Truncated};
+
+use crate::support::{drain, fixed};
+
+fn generate(traffic: &Traffic) -> Vec<Packet> {
+    drain(&mut Generator::new(&fixed(4, 10, 2).build().unwrap(), traffic).unwrap())
+}
+
+fn cores(pattern: Cores, packets: u64) -> Vec<u32> {
+    generate(&Traffic::new(pattern, packets)).iter().map(|packet| packet.core.unwrap()).collect()
+}
+
+fn arrivals(process: Arrivals, packets: u64) -> Vec<u64> {
+    let mut traffic = Traffic::new(Cores::RoundRobin, packets);
+    traffic.rate = Some(Rate::new(2.5, process));
+    generate(&traffic).iter().map(|packet| packet.arrival).collect()
+}
+
+#[test]
+fn uneven_degrees_are_the_sequences_of_patterns_0_6_and_9() {
+    assert_eq!(cores(Cores::Uneven(0), 8), [0, 1, 2, 3, 0, 1, 2, 3]);
+    assert_eq!(cores(Cores::Uneven(1), 10), [0, 0, 1, 2, 3, 1, 2, 3, 0, 0]);
+    assert_eq!(cores(Cores::Uneven(2), 12), [0, 0, 0, 1, 2, 3, 1, 2, 3, 1, 2, 3]);
+}
+
+#[test]
+fn random_cores_have_their_shares() {
+    for (pattern, shares) in
+        [(Cores::Uniform, [0.25; 4]), (Cores::Zipf(1.0), [0.48, 0.24, 0.16, 0.12])]
+    {
+        let cores = cores(pattern, 100_000);
+        for (core, share) in (0..).zip(shares) {
+            let seen = cores.iter().filter(|&&c| c == core).count() as f64 / 1e5;
+            assert!((seen - share).abs() < 0.005, "core {core}: {seen}");
+        }
+    }
+}
+
+#[test]
+fn a_burst_stays_on_one_core() {
+    let cores = cores(Cores::Bursty(5), 1000);
+    assert!(cores.chunks(5).all(|burst| burst.iter().all(|&core| core == burst[0])));
+    assert!((0..4).all(|core| cores.contains(&core)));
+}
+
+#[test]
+fn every_arrival_process_keeps_its_rate() {
+    assert_eq!(arrivals(Arrivals::Constant, 6), [0, 102, 205, 307, 410, 512]);
+    for &process in Arrivals::ALL {
+        let gap = *arrivals(process, 400_000).last().unwrap() as f64 / 4e5;
+        assert!((gap / 102.4 - 1.0).abs() < 0.02, "{process:?}: {gap}");
+    }
+    assert!(arrivals(Arrivals::Bursts, 160).chunks(16).all(|burst| burst[0] == burst[15]));
+}
+
+#[test]
+fn adding_a_tenant_leaves_the_others_packets_alone() {
+    let chip = fixed(4, 10, 2).build().unwrap();
+    let first_tenants_packets = |names: &[&str]| {
+        let mut tenants = Tenants::new(400, 9);
+        for &name in names {
+            let mut tenant = Tenant::new(
+                name,
+                Function::new("fixed", "encrypt"),
+                Rate::new(1.0, Arrivals::Poisson),
+            );
+            tenant.keys = 5;
+            tenants.add(&chip, &tenant).unwrap();
+        }
+        drain(&mut tenants)
+            .into_iter()
+            .filter(|packet| packet.tenant == Some(0))
+            .take(100)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(first_tenants_packets(&["a"]), first_tenants_packets(&["a", "b"]));
+}
+
+#[test]
+fn a_truncated_workload_ends_with_a_short_packet() {
+    let chip = fixed(2, 10, 4).build().unwrap();
+    let endless = Generator::new(&chip, &Traffic::new(Cores::RoundRobin, u64::MAX)).unwrap();
+    let packets = drain(&mut Truncated::new(&chip, Box::new(endless), 4 * 300 + 3));
+    assert_eq!((packets.len(), packets[300].blocks.map(u32::from)), (301, Some(3)));
+}
