@@ -1,1 +1,4 @@
-//! The ftp commands, as a user runs them.
+//! The commands for the FTP core and its units.
+
+mod units;
+mod vectors;
