@@ -1,1 +1,3 @@
-//! The engines commands, as a user runs them.
+//! The AES, ARX and polynomial multiplier engines.
+
+mod units;
