@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use wbsim_gf::{Field, Matrix};
 
+use crate::mixing::Mixing;
+
 /// One of the seven space-hard ciphers. The number is the width of an element in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -25,7 +27,7 @@ pub enum Algorithm {
     Warx16,
 }
 
-pub(crate) const fn known_field(bits: u32, modulus: u64) -> Field {
+const fn known_field(bits: u32, modulus: u64) -> Field {
     match Field::new(bits, modulus) {
         Ok(field) => field,
         Err(_) => panic!("the modulus must be irreducible"),
@@ -129,14 +131,17 @@ impl Algorithm {
             [const { OnceLock::new() }; Algorithm::ALL.len()];
         MIXINGS[self as usize].get_or_init(|| {
             let (field, row) = (self.field(), self.first_row());
-            let matrix = match self {
-                Self::Spnbox24 | Self::Yoroi32 => Matrix::circulant(field, row),
-                _ => Matrix::hadamard(field, row),
-            };
-            matrix.and_then(Mixing::new).expect("the published matrices are invertible")
+            let build = if self.is_circulant() { Matrix::circulant } else { Matrix::hadamard };
+            build(field, row).and_then(Mixing::new).expect("the published matrices are invertible")
         })
     }
 
+    /// The other matrices are Hadamard.
+    pub(crate) const fn is_circulant(self) -> bool {
+        matches!(self, Self::Spnbox24 | Self::Yoroi32)
+    }
+
+    #[inline(always)]
     pub(crate) const fn first_row(self) -> &'static [u32] {
         match self {
             Self::Spnbox8 => &[
@@ -155,18 +160,5 @@ impl Algorithm {
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-/// A matrix with its inverse.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Mixing {
-    pub(crate) forward: Matrix,
-    pub(crate) inverse: Matrix,
-}
-
-impl Mixing {
-    pub(crate) fn new(forward: Matrix) -> Result<Self, wbsim_gf::Error> {
-        Ok(Self { inverse: forward.inverse()?, forward })
     }
 }

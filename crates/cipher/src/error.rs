@@ -1,6 +1,6 @@
 //! Parameters that a cipher refuses. No message holds key material.
 
-use crate::Algorithm;
+use crate::{Algorithm, Backend};
 
 /// Why a cipher cannot be set up or run as asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,6 +49,20 @@ pub enum Error {
     /// Yoroi's first and last rounds must be different rounds to have different S-boxes.
     #[error("found 1 outer round, expected at least 2 for Yoroi's three S-boxes or tables")]
     SingleRound,
+    /// A [`Cipher`](crate::Cipher) was converted to another cipher's type.
+    #[error("found {found}, expected {expected}")]
+    OtherAlgorithm {
+        /// The cipher given.
+        found: Algorithm,
+        /// The cipher of the type.
+        expected: Algorithm,
+    },
+    /// The environment names a back end that does not exist.
+    #[error("found the back end `{0}`, expected avx2-vaes, aes-ni or portable")]
+    UnknownBackend(String),
+    /// This processor lacks the back end's instructions.
+    #[error("this processor cannot run the {} back end", .0.name())]
+    UnavailableBackend(Backend),
     /// The data is not a whole number of blocks.
     #[error("found {found} bytes, expected whole blocks of {block_bytes} bytes")]
     PartBlock {

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use aes::Aes128;
-use cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
-
+use crate::closing::ClosingAes;
 use crate::keys::RoundKeys;
-use crate::{Direction, Error, Layer, Params, Step, portable, sbox};
+use crate::layers::Job;
+use crate::{Backend, Direction, Error, Layer, Params, Step, portable, sbox, vector};
 
 /// Any of the seven ciphers, with its key. Keys are wiped on drop and left out of `Debug`.
 ///
@@ -24,27 +23,41 @@ use crate::{Direction, Error, Layer, Params, Step, portable, sbox};
 pub struct Cipher {
     params: Params,
     keys: RoundKeys,
-    closing: Option<Box<Aes128>>,
+    closing: ClosingAes,
+    backend: Backend,
 }
 
 impl Cipher {
     /// Derives the round keys from `key` with SHAKE-128.
     pub fn new(params: impl Into<Params>, key: &[u8; 16]) -> Self {
         let params = params.into();
-        Self { keys: RoundKeys::derive(&params, key), params, closing: None }
+        Self::keyed(RoundKeys::derive(&params, key), params)
     }
 
     /// Takes the round keys as given: [`Params::round_key_bytes`] bytes. For Yoroi, three times
     /// as many key separate S-boxes for the first, the middle and the last rounds.
     pub fn from_round_keys(params: impl Into<Params>, round_keys: &[u8]) -> Result<Self, Error> {
         let params = params.into();
-        Ok(Self { keys: RoundKeys::explicit(&params, round_keys)?, params, closing: None })
+        Ok(Self::keyed(RoundKeys::explicit(&params, round_keys)?, params))
+    }
+
+    fn keyed(keys: RoundKeys, params: Params) -> Self {
+        Self { params, keys, closing: ClosingAes::default(), backend: Backend::preferred() }
     }
 
     /// Ends Yoroi with one AES-128 encryption under `key`.
     pub fn with_closing_aes_key(self, key: &[u8; 16]) -> Result<Self, Error> {
-        self.params.require_yoroi("a closing AES key")?;
-        Ok(Self { closing: Some(Box::new(Aes128::new(key.into()))), ..self })
+        Ok(Self { closing: ClosingAes::new(&self.params, key)?, ..self })
+    }
+
+    /// Forces a back end, if this processor can run it.
+    pub fn with_backend(self, backend: Backend) -> Result<Self, Error> {
+        Ok(Self { backend: backend.checked()?, ..self })
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.backend
     }
 
     /// The cipher, its rounds and its variants.
@@ -70,15 +83,9 @@ impl Cipher {
     /// Encrypts or decrypts whole blocks in place. A part block is refused and nothing changes.
     pub fn apply(&self, direction: Direction, blocks: &mut [u8]) -> Result<(), Error> {
         self.params.require_whole_blocks(blocks)?;
-        if direction == Direction::Decrypt {
-            self.close(direction, blocks);
-        }
-        for block in blocks.chunks_exact_mut(self.params.algorithm().block_bytes()) {
-            portable::run_block(&self.params, &self.keys, direction, block, |_, _, _| ());
-        }
-        if direction == Direction::Encrypt {
-            self.close(direction, blocks);
-        }
+        self.closing.before(direction, blocks);
+        self.run(&self.job(direction), blocks);
+        self.closing.after(direction, blocks);
         Ok(())
     }
 
@@ -96,52 +103,50 @@ impl Cipher {
     /// The state of one block after every inner round and every layer, in the order computed.
     /// The last state is the result.
     pub fn trace(&self, direction: Direction, block: &[u8]) -> Result<Vec<Step>, Error> {
-        let algorithm = self.params.algorithm();
-        let block_bytes = algorithm.block_bytes();
+        let block_bytes = self.params.algorithm().block_bytes();
         if block.len() != block_bytes {
             return Err(Error::BlockLength { found: block.len(), block_bytes });
         }
-        let closing_step = |block: &mut [u8]| {
-            self.close(direction, block);
-            let round = self.params.outer_rounds();
-            Step { round, layer: Layer::ClosingAes, state: block.to_vec() }
-        };
+        let closed =
+            |state| Step { round: self.params.outer_rounds(), layer: Layer::ClosingAes, state };
         let mut block = block.to_vec();
         let mut steps = Vec::new();
-        if self.closing.is_some() && direction == Direction::Decrypt {
-            steps.push(closing_step(&mut block));
+        if self.closing.before(direction, &mut block) {
+            steps.push(closed(block.clone()));
         }
-        portable::run_block(
-            &self.params,
-            &self.keys,
-            direction,
-            &mut block,
-            |round, layer, words| {
-                let mut state = vec![0; block_bytes];
-                portable::write_words(words, algorithm.element_bytes(), &mut state);
-                steps.push(Step { round, layer, state });
-            },
-        );
-        if self.closing.is_some() && direction == Direction::Encrypt {
-            steps.push(closing_step(&mut block));
+        portable::run_block(&self.job(direction), &mut block, |round, layer, state| {
+            steps.push(Step { round, layer, state: state.to_le_bytes()[..block_bytes].to_vec() });
+        });
+        if self.closing.after(direction, &mut block) {
+            steps.push(closed(block));
         }
         Ok(steps)
+    }
+
+    /// Puts every element of whole blocks through S-box 0, 1 or 2, or its inverse.
+    pub(crate) fn substitute(&self, direction: Direction, sbox: usize, blocks: &mut [u8]) {
+        self.run(&Job { only_sbox: Some(sbox), ..self.job(direction) }, blocks);
     }
 
     fn substitute_one(&self, direction: Direction, element: u32) -> u32 {
         let (algorithm, order) = (self.params.algorithm(), self.params.element_order());
         let width = algorithm.element_bytes();
-        let mut word = [order.convert(element & u32::MAX >> (32 - 8 * width), width)];
-        sbox::substitute(algorithm, direction, self.keys.of_sbox(0), &mut word, |_, _| ());
-        order.convert(word[0], width)
+        let word = order.convert(element & (u32::MAX >> (32 - 8 * width)), width);
+        let [word] =
+            sbox::substitute(algorithm, direction, self.keys.of_sbox(0), [word], |_, _| ());
+        order.convert(word, width)
     }
 
-    fn close(&self, direction: Direction, blocks: &mut [u8]) {
-        let Some(aes) = &self.closing else { return };
-        let (blocks, _) = Array::slice_as_chunks_mut(blocks);
-        match direction {
-            Direction::Encrypt => aes.encrypt_blocks(blocks),
-            Direction::Decrypt => aes.decrypt_blocks(blocks),
+    fn job(&self, direction: Direction) -> Job<'_> {
+        Job { params: &self.params, keys: &self.keys, direction, only_sbox: None }
+    }
+
+    fn run(&self, job: &Job<'_>, blocks: &mut [u8]) {
+        if self.backend != Backend::Portable {
+            return vector::run(self.backend, job, blocks);
+        }
+        for block in blocks.chunks_exact_mut(self.params.algorithm().block_bytes()) {
+            portable::run_block(job, block, |_, _, _| ());
         }
     }
 }

@@ -24,11 +24,9 @@ impl RoundKeys {
 
     pub(crate) fn explicit(params: &Params, bytes: &[u8]) -> Result<Self, Error> {
         let (algorithm, expected) = (params.algorithm(), params.round_key_bytes());
-        let triple = algorithm.is_yoroi() && bytes.len() == 3 * expected;
-        if triple && params.outer_rounds() == 1 {
-            return Err(Error::SingleRound);
-        }
-        if !triple && bytes.len() != expected {
+        if algorithm.is_yoroi() && bytes.len() == 3 * expected {
+            params.require_tables()?;
+        } else if bytes.len() != expected {
             return Err(Error::RoundKeyLength { algorithm, found: bytes.len(), expected });
         }
         Ok(Self::split(params, Zeroizing::new(bytes.to_vec())))

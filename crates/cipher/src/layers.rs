@@ -1,5 +1,6 @@
 //! The layers of a cipher, and their order.
 
+use crate::keys::RoundKeys;
 use crate::{Params, YoroiOrder};
 
 /// Which way a cipher runs.
@@ -93,4 +94,31 @@ pub(crate) fn sequence(
         let place = if direction == Direction::Encrypt { step } else { count - 1 - step };
         (place / 3 + 1, round[place as usize % 3])
     })
+}
+
+/// What a back end is asked to do to each block.
+pub(crate) struct Job<'a> {
+    pub(crate) params: &'a Params,
+    pub(crate) keys: &'a RoundKeys,
+    pub(crate) direction: Direction,
+    /// To make a table: one nonlinear layer with this S-box, in place of the whole cipher.
+    pub(crate) only_sbox: Option<usize>,
+}
+
+impl Job<'_> {
+    #[inline]
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (u32, Outer)> {
+        let whole = self.only_sbox.is_none();
+        let wanted = move |&(_, layer): &(u32, Outer)| whole || layer == Outer::Nonlinear;
+        sequence(self.params, self.direction).filter(wanted).take(if whole {
+            usize::MAX
+        } else {
+            1
+        })
+    }
+
+    #[inline]
+    pub(crate) fn keys_of_round(&self, round: u32) -> &[u32] {
+        self.keys.of_sbox(self.only_sbox.unwrap_or(self.params.sbox_of_round(round)))
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wbsim_gf::Matrix;
 
-use crate::algorithm::Mixing;
+use crate::mixing::Mixing;
 use crate::{Algorithm, Direction, Error};
 
 /// How the linear and affine layers read an element's bytes. The S-box is the same either way.
@@ -179,7 +179,12 @@ impl Params {
         self.algorithm.element_bytes() * (self.inner_rounds as usize + 1)
     }
 
-    fn mixing(&self) -> &Mixing {
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn has_custom_matrix(&self) -> bool {
+        self.custom.is_some()
+    }
+
+    pub(crate) fn mixing(&self) -> &Mixing {
         self.custom.as_deref().unwrap_or_else(|| self.algorithm.mixing())
     }
 
@@ -204,6 +209,14 @@ impl Params {
         match self.algorithm {
             algorithm if algorithm.is_yoroi() => Ok(()),
             algorithm => Err(Error::NotApplicable { algorithm, setting, only: "Yoroi" }),
+        }
+    }
+
+    /// Yoroi's three tables, or S-boxes, need a first round that is not the last.
+    pub(crate) fn require_tables(&self) -> Result<(), Error> {
+        match self.outer_rounds {
+            1 if self.algorithm.is_yoroi() => Err(Error::SingleRound),
+            _ => Ok(()),
         }
     }
 

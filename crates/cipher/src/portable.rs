@@ -1,9 +1,8 @@
-//! The ciphers as they are defined, in safe Rust for any processor.
+//! The ciphers in safe Rust for any processor.
 //!
-//! A state is a word for each element, with the element's first byte lowest.
+//! A state is the block read as one little-endian number, and a word is an element read so.
 
-use crate::keys::RoundKeys;
-use crate::layers::{Outer, sequence};
+use crate::layers::{Job, Outer};
 use crate::{Direction, Layer, Params, sbox};
 
 #[inline]
@@ -12,65 +11,112 @@ pub(crate) fn read_word(bytes: &[u8]) -> u32 {
 }
 
 #[inline]
-pub(crate) fn write_words(words: &[u32], width: usize, bytes: &mut [u8]) {
-    for (element, word) in bytes.chunks_exact_mut(width).zip(words) {
-        element.iter_mut().zip(word.to_le_bytes()).for_each(|(target, byte)| *target = byte);
-    }
+pub(crate) fn read_state(block: &[u8]) -> u128 {
+    let mut bytes = [0; 16];
+    bytes[..block.len()].copy_from_slice(block);
+    u128::from_le_bytes(bytes)
+}
+
+#[inline]
+pub(crate) fn write_state(state: u128, block: &mut [u8]) {
+    block.copy_from_slice(&state.to_le_bytes()[..block.len()]);
+}
+
+#[inline]
+pub(crate) fn split(state: u128, width: usize) -> impl Iterator<Item = u32> {
+    let mask = u32::MAX >> (32 - 8 * width);
+    (0..16 / width).map(move |index| (state >> (8 * width * index)) as u32 & mask)
+}
+
+#[inline]
+pub(crate) fn join(words: impl DoubleEndedIterator<Item = u32>, width: usize) -> u128 {
+    words.rfold(0, |state, word| state << (8 * width) | u128::from(word))
 }
 
 /// Runs one block, and shows `watch` the state after every inner round and layer.
-pub(crate) fn run_block(
-    params: &Params,
-    keys: &RoundKeys,
-    direction: Direction,
-    block: &mut [u8],
-    mut watch: impl FnMut(u32, Layer, &[u32]),
-) {
-    let algorithm = params.algorithm();
-    let width = algorithm.element_bytes();
-    let mut words = [0; 16];
-    let state = &mut words[..algorithm.elements()];
-    state.iter_mut().zip(block.chunks_exact(width)).for_each(|(word, b)| *word = read_word(b));
-    for (round, layer) in sequence(params, direction) {
+pub(crate) fn run_block(job: &Job<'_>, block: &mut [u8], watch: impl FnMut(u32, Layer, u128)) {
+    let state = read_state(block);
+    let state = match job.params.algorithm().element_bytes() {
+        1 => run_state::<1, 16>(job, state, watch),
+        2 => run_state::<2, 8>(job, state, watch),
+        3 => run_state::<3, 5>(job, state, watch),
+        _ => run_state::<4, 4>(job, state, watch),
+    };
+    write_state(state, block);
+}
+
+/// For `T` elements of `W` bytes.
+fn run_state<const W: usize, const T: usize>(
+    job: &Job<'_>,
+    mut state: u128,
+    mut watch: impl FnMut(u32, Layer, u128),
+) -> u128 {
+    let Job { params, direction, .. } = *job;
+    for (round, layer) in job.layers() {
         let done = match layer {
             Outer::Nonlinear => {
-                let keys = keys.of_sbox(params.sbox_of_round(round));
-                let inner = |n, state: &[u32]| watch(round, Layer::InnerRound(n), state);
-                sbox::substitute(algorithm, direction, keys, state, inner);
+                let mut words = [0; T];
+                words.iter_mut().zip(split(state, W)).for_each(|(word, value)| *word = value);
+                let keys = job.keys_of_round(round);
+                let words =
+                    sbox::substitute(params.algorithm(), direction, keys, words, |n, now| {
+                        watch(round, Layer::InnerRound(n), join(now.into_iter(), W));
+                    });
+                state = join(words.into_iter(), W);
                 Layer::Nonlinear
             }
             Outer::Linear => {
-                linear(params, direction, state);
+                state = LinearLayer::of(params, direction).apply(state);
                 Layer::Linear
             }
             Outer::Affine => {
-                affine(params, round, state);
+                state ^= constants(params, round);
                 Layer::Affine
             }
         };
         watch(round, done, state);
     }
-    write_words(state, width, block);
+    state
 }
 
-/// Multiplies the bits that lie in the field: whole elements, or Yoroi's low nibbles.
-pub(crate) fn linear(params: &Params, direction: Direction, state: &mut [u32]) {
+/// What the affine layer of `round` adds to the state.
+pub(crate) fn constants(params: &Params, round: u32) -> u128 {
+    let (algorithm, order) = (params.algorithm(), params.element_order());
+    let width = algorithm.element_bytes();
+    let word = |index| order.convert(params.constant(round, index), width);
+    join((0..algorithm.elements()).map(word), width)
+}
+
+/// The linear layer as defined. It multiplies the bits that lie in the field: whole elements, or
+/// Yoroi's low nibbles.
+fn multiply(params: &Params, direction: Direction, state: u128) -> u128 {
     let (algorithm, order) = (params.algorithm(), params.element_order());
     let (width, mask) = (algorithm.element_bytes(), algorithm.field().mask());
-    let mut mixed = [0; 16];
-    for (part, &word) in mixed.iter_mut().zip(&*state) {
-        *part = order.convert(word, width) & mask;
-    }
-    let product = params.matrix_for(direction).apply(&mut mixed[..state.len()]);
-    product.expect("the matrix has a row for each element");
-    for (word, part) in state.iter_mut().zip(mixed) {
-        *word = order.convert(order.convert(*word, width) & !mask | part, width);
-    }
+    let elements: Vec<u32> = split(state, width).map(|word| order.convert(word, width)).collect();
+    let mut mixed: Vec<u32> = elements.iter().map(|element| element & mask).collect();
+    params.matrix_for(direction).apply(&mut mixed).expect("the matrix has a row for each element");
+    let words =
+        elements.iter().zip(mixed).map(|(old, new)| order.convert(old & !mask | new, width));
+    join(words, width)
 }
 
-pub(crate) fn affine(params: &Params, round: u32, state: &mut [u32]) {
-    let width = params.algorithm().element_bytes();
-    for (index, word) in state.iter_mut().enumerate() {
-        *word ^= params.element_order().convert(params.constant(round, index), width);
+/// The linear layer as a sum of images, one for each nibble of the state.
+pub(crate) struct LinearLayer(Vec<[u128; 16]>);
+
+impl LinearLayer {
+    #[inline]
+    pub(crate) fn of(params: &Params, direction: Direction) -> &Self {
+        let cache = &params.mixing().layers[direction as usize][params.element_order() as usize];
+        let images = |place: usize| {
+            std::array::from_fn(|value| multiply(params, direction, (value as u128) << (4 * place)))
+        };
+        cache.get_or_init(|| Self((0..32).map(images).collect()))
+    }
+
+    #[inline]
+    pub(crate) fn apply(&self, state: u128) -> u128 {
+        let bytes = state.to_le_bytes().into_iter().map(usize::from);
+        let pairs = self.0.as_chunks().0.iter().zip(bytes);
+        pairs.fold(0, |sum, ([low, high], byte)| sum ^ low[byte & 15] ^ high[byte >> 4])
     }
 }

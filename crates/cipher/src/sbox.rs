@@ -6,7 +6,7 @@ use wbsim_gf::Field;
 
 use crate::{Algorithm, Direction};
 
-const AES_FIELD: Field = Algorithm::Spnbox8.field();
+pub(crate) const AES_FIELD: Field = Algorithm::Spnbox8.field();
 
 /// The AES S-box: inversion, then the affine map of FIPS 197.
 const SUB: [u8; 256] = {
@@ -39,7 +39,7 @@ const MIX: [&[&[u32]]; 4] = [
     &[&[2, 3, 1, 1], &[1, 2, 3, 1], &[1, 1, 2, 3], &[3, 1, 1, 2]],
 ];
 
-const UNMIX: [&[&[u32]]; 4] = [
+pub(crate) const UNMIX: [&[&[u32]]; 4] = [
     &[&[1]],
     &[&[0xb9, 0x68], &[0xd1, 0xb9]],
     &[&[0x8d, 0x8d, 0x8d], &[0xe5, 0x5c, 0x8d], &[0x34, 0xe5, 0x8d]],
@@ -92,33 +92,33 @@ fn arx_round_inverse(word: u32) -> u32 {
 
 /// Applies `S` or its inverse to every word, and shows `watch` the words after each inner round.
 #[inline]
-pub(crate) fn substitute(
+pub(crate) fn substitute<const T: usize>(
     algorithm: Algorithm,
     direction: Direction,
     keys: &[u32],
-    words: &mut [u32],
-    watch: impl FnMut(u32, &[u32]),
-) {
-    let job = Substitution { direction, keys, words, watch };
+    words: [u32; T],
+    watch: impl FnMut(u32, [u32; T]),
+) -> [u32; T] {
+    let layer = Substitution { direction, keys, words, watch };
     match algorithm.element_bytes() {
-        _ if algorithm == Algorithm::Warx16 => job.run(arx_round, arx_round_inverse),
-        1 => job.run(aes_round::<1>, aes_round_inverse::<1>),
-        2 => job.run(aes_round::<2>, aes_round_inverse::<2>),
-        3 => job.run(aes_round::<3>, aes_round_inverse::<3>),
-        _ => job.run(aes_round::<4>, aes_round_inverse::<4>),
+        _ if algorithm == Algorithm::Warx16 => layer.run(arx_round, arx_round_inverse),
+        1 => layer.run(aes_round::<1>, aes_round_inverse::<1>),
+        2 => layer.run(aes_round::<2>, aes_round_inverse::<2>),
+        3 => layer.run(aes_round::<3>, aes_round_inverse::<3>),
+        _ => layer.run(aes_round::<4>, aes_round_inverse::<4>),
     }
 }
 
-struct Substitution<'a, F> {
+struct Substitution<'a, F, const T: usize> {
     direction: Direction,
     keys: &'a [u32],
-    words: &'a mut [u32],
+    words: [u32; T],
     watch: F,
 }
 
-impl<F: FnMut(u32, &[u32])> Substitution<'_, F> {
-    fn run(self, round: impl Fn(u32) -> u32, inverse: impl Fn(u32) -> u32) {
-        let Self { direction, keys, words, mut watch } = self;
+impl<F: FnMut(u32, [u32; T]), const T: usize> Substitution<'_, F, T> {
+    fn run(self, round: impl Fn(u32) -> u32, inverse: impl Fn(u32) -> u32) -> [u32; T] {
+        let Self { direction, keys, mut words, mut watch } = self;
         let rounds = keys.iter().enumerate().skip(1);
         match direction {
             Direction::Encrypt => {
@@ -136,5 +136,6 @@ impl<F: FnMut(u32, &[u32])> Substitution<'_, F> {
                 words.iter_mut().for_each(|word| *word ^= keys[0]);
             }
         }
+        words
     }
 }

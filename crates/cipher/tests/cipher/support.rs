@@ -1,5 +1,70 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-use wbsim_cipher::{Algorithm, Cipher, ElementOrder, Params, YoroiOrder};
+use sha3::Shake128;
+use sha3::digest::ExtendableOutput;
+use wbsim_cipher::{
+    Algorithm, Backend, Cipher, Direction, ElementOrder, Params, TableWriter, YoroiOrder,
+};
+
+/// The key of the known answers.
+pub(crate) const KEY: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Repeatable bytes without a pattern.
+pub(crate) fn noise(seed: u64, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    Shake128::digest_xof(seed.to_le_bytes(), &mut bytes);
+    bytes
+}
+
+/// `cipher` on each back end that this processor has.
+pub(crate) fn on_every_backend(cipher: &Cipher) -> impl Iterator<Item = Cipher> {
+    let available = Backend::ALL.iter().filter(|backend| backend.is_available());
+    available.map(|&backend| cipher.clone().with_backend(backend).unwrap())
+}
+
+pub(crate) fn applied(cipher: &Cipher, direction: Direction, blocks: &[u8]) -> Vec<u8> {
+    let mut blocks = blocks.to_vec();
+    cipher.apply(direction, &mut blocks).unwrap();
+    blocks
+}
+
+pub(crate) fn table_file(cipher: &Cipher, direction: Direction) -> Vec<u8> {
+    let writer = TableWriter::new(cipher, direction).unwrap();
+    let mut file = Vec::new();
+    writer.write(&mut file).unwrap();
+    assert_eq!(file.len() as u64, writer.file_bytes());
+    file
+}
+
+/// Any of `algorithms` with any round counts and variants, and no closing AES.
+pub(crate) fn ciphers(algorithms: &'static [Algorithm]) -> impl Strategy<Value = Cipher> {
+    let orders = (select(ElementOrder::ALL), select(YoroiOrder::ALL));
+    let choices = (select(algorithms), 1..=13u32, 0..64u32, orders, any::<(bool, u64)>());
+    choices.prop_map(|(algorithm, inner, outer, (element_order, yoroi_order), (unusual, seed))| {
+        let mut params = Params::new(algorithm)
+            .with_element_order(element_order)
+            .with_inner_rounds(inner)
+            .and_then(|params| params.with_outer_rounds(outer % algorithm.max_outer_rounds() + 1))
+            .unwrap();
+        let mut sboxes = 1;
+        if algorithm.is_yoroi() {
+            params = params.with_yoroi_order(yoroi_order).unwrap();
+            sboxes = if unusual && params.outer_rounds() > 1 { 3 } else { 1 };
+        } else if algorithm == Algorithm::Warx16 && unusual {
+            let entry = |pair: &[u8]| u32::from_le_bytes([pair[0], pair[1], 0, 0]);
+            let entries: Vec<u32> = noise(!seed, 128).chunks(2).map(entry).collect();
+            params = params.with_matrix(&entries).unwrap();
+        }
+        let round_keys = noise(seed, sboxes * params.round_key_bytes());
+        Cipher::from_round_keys(params, &round_keys).unwrap()
+    })
+}
 
 /// The entries of a file under `vectors/`.
 pub(crate) fn vectors(name: &str) -> Vec<Value> {

@@ -1,0 +1,51 @@
+//! A matrix with its inverse, and the forms of them that the back ends make on first use.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use wbsim_gf::Matrix;
+
+use crate::portable::LinearLayer;
+
+pub(crate) struct Mixing {
+    pub(crate) forward: Matrix,
+    pub(crate) inverse: Matrix,
+    /// By direction, then by element order.
+    pub(crate) layers: [[OnceLock<LinearLayer>; 2]; 2],
+    /// By direction.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) shuffles: [OnceLock<crate::vector::Shuffles>; 2],
+}
+
+impl Mixing {
+    pub(crate) fn new(forward: Matrix) -> Result<Self, wbsim_gf::Error> {
+        Ok(Self {
+            inverse: forward.inverse()?,
+            forward,
+            layers: Default::default(),
+            #[cfg(target_arch = "x86_64")]
+            shuffles: Default::default(),
+        })
+    }
+}
+
+impl PartialEq for Mixing {
+    fn eq(&self, other: &Self) -> bool {
+        self.forward == other.forward
+    }
+}
+
+impl Eq for Mixing {}
+
+impl Hash for Mixing {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.forward.hash(state);
+    }
+}
+
+impl fmt::Debug for Mixing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.forward.fmt(f)
+    }
+}

@@ -1,0 +1,147 @@
+//! Format version 1: a header, then for each table its entries and a CRC-32 for each page of them.
+//! All numbers are little-endian.
+
+use super::TableError;
+use crate::portable::read_word;
+use crate::{Algorithm, Direction, ElementOrder, Params, YoroiOrder};
+
+pub(super) const HEADER_BYTES: usize = 256;
+pub(super) const CHECKSUM_BYTES: usize = 4;
+
+const MAGIC: &[u8] = b"WBSIMTBL";
+const VERSION: u32 = 1;
+
+// Where the fields of the header begin. Bytes between them are zero.
+const VERSION_AT: usize = 8;
+const NAME_AT: usize = 12;
+const DIRECTION_AT: usize = 28;
+const ELEMENT_ORDER_AT: usize = 29;
+const YOROI_ORDER_AT: usize = 30;
+const INNER_ROUNDS_AT: usize = 32;
+const OUTER_ROUNDS_AT: usize = 36;
+const IDENTITY_AT: usize = 40;
+const MATRIX_AT: usize = 64;
+const CHECKSUM_AT: usize = HEADER_BYTES - CHECKSUM_BYTES;
+
+pub(super) struct Header {
+    pub(super) params: Params,
+    pub(super) direction: Direction,
+    /// Differs between keys and between refreshes, and enters every checksum, so that parts of
+    /// two files cannot pass as one.
+    pub(super) identity: [u8; 16],
+}
+
+impl Header {
+    pub(super) fn encode(&self) -> [u8; HEADER_BYTES] {
+        let params = &self.params;
+        let mut bytes = [0; HEADER_BYTES];
+        let mut put = |at: usize, field: &[u8]| bytes[at..at + field.len()].copy_from_slice(field);
+        put(0, MAGIC);
+        put(VERSION_AT, &VERSION.to_le_bytes());
+        put(NAME_AT, params.algorithm().name().as_bytes());
+        put(DIRECTION_AT, &[u8::from(self.direction == Direction::Decrypt)]);
+        put(ELEMENT_ORDER_AT, &[u8::from(params.element_order() == ElementOrder::Big)]);
+        put(YOROI_ORDER_AT, &[u8::from(params.yoroi_order() == YoroiOrder::LinearFirst)]);
+        put(INNER_ROUNDS_AT, &params.inner_rounds().to_le_bytes());
+        put(OUTER_ROUNDS_AT, &params.outer_rounds().to_le_bytes());
+        put(IDENTITY_AT, &self.identity);
+        if params.algorithm() == Algorithm::Warx16 {
+            for (index, entry) in params.matrix().entries().iter().enumerate() {
+                put(MATRIX_AT + 2 * index, &entry.to_le_bytes()[..2]);
+            }
+        }
+        let checksum = crc32fast::hash(&bytes[..CHECKSUM_AT]);
+        bytes[CHECKSUM_AT..].copy_from_slice(&checksum.to_le_bytes());
+        bytes
+    }
+
+    /// `bytes` is the start of a file, and shorter than a header only if the file is.
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, TableError> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(TableError::NotATable);
+        }
+        match bytes.get(VERSION_AT..NAME_AT).map(read_word) {
+            Some(version) if version != VERSION => Err(TableError::Version(version)),
+            // Encoding again checks the checksum, the zero bytes and every field's range at once.
+            _ => Self::fields(bytes).filter(|h| h.encode() == bytes).ok_or(TableError::Header),
+        }
+    }
+
+    fn fields(bytes: &[u8]) -> Option<Self> {
+        let bytes: &[u8; HEADER_BYTES] = bytes.try_into().ok()?;
+        let number = |at: usize| read_word(&bytes[at..at + 4]);
+        let is_named = |known: &&Algorithm| bytes[NAME_AT..].starts_with(known.name().as_bytes());
+        let algorithm = *Algorithm::ALL.iter().find(is_named)?;
+        let mut params = Params::new(algorithm)
+            .with_inner_rounds(number(INNER_ROUNDS_AT))
+            .and_then(|params| params.with_outer_rounds(number(OUTER_ROUNDS_AT)))
+            .ok()?;
+        if bytes[ELEMENT_ORDER_AT] != 0 {
+            params = params.with_element_order(ElementOrder::Big);
+        }
+        if bytes[YOROI_ORDER_AT] != 0 {
+            params = params.with_yoroi_order(YoroiOrder::LinearFirst).ok()?;
+        }
+        if algorithm == Algorithm::Warx16 {
+            let entries: Vec<u32> = bytes[MATRIX_AT..].chunks(2).take(64).map(read_word).collect();
+            params = params.with_matrix(&entries).ok()?;
+        }
+        params.require_tables().ok()?;
+        Some(Self {
+            params,
+            direction: if bytes[DIRECTION_AT] == 0 {
+                Direction::Encrypt
+            } else {
+                Direction::Decrypt
+            },
+            identity: *bytes[IDENTITY_AT..].first_chunk()?,
+        })
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        let algorithm = self.params.algorithm();
+        let width = algorithm.element_bytes();
+        let entries = 1u64 << (8 * width);
+        let page_entries = entries.min(1024) as usize;
+        let tables = if algorithm.is_yoroi() { 3 } else { 1 };
+        Layout { width, tables, page_entries, pages: (entries / page_entries as u64) as usize }
+    }
+
+    /// The checksum of the page that begins at `offset` in the file.
+    pub(super) fn checksum(&self, offset: u64, page: &[u8]) -> [u8; CHECKSUM_BYTES] {
+        let mut crc = crc32fast::Hasher::new();
+        crc.update(&self.identity);
+        crc.update(&offset.to_le_bytes());
+        crc.update(page);
+        crc.finalize().to_le_bytes()
+    }
+}
+
+/// Where things are in a file.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub(super) width: usize,
+    pub(super) tables: usize,
+    pub(super) page_entries: usize,
+    /// In each table.
+    pub(super) pages: usize,
+}
+
+impl Layout {
+    pub(super) fn page_bytes(self) -> usize {
+        self.page_entries * self.width
+    }
+
+    pub(super) fn page_offset(self, table: usize, page: usize) -> u64 {
+        let table_bytes = self.pages as u64 * (self.page_bytes() + CHECKSUM_BYTES) as u64;
+        HEADER_BYTES as u64 + table as u64 * table_bytes + page as u64 * self.page_bytes() as u64
+    }
+
+    pub(super) fn checksum_offset(self, table: usize, page: usize) -> u64 {
+        self.page_offset(table, self.pages) + (page * CHECKSUM_BYTES) as u64
+    }
+
+    pub(super) fn file_bytes(self) -> u64 {
+        self.page_offset(self.tables, 0)
+    }
+}
