@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use wbsim_cipher::{Algorithm, Backend, Cipher, Direction, TableWriter, WhiteBox};
 
 const KEY: [u8; 16] = *b"a benchmark key.";
-const BULK_BLOCKS: usize = 512;
+const BULK_BLOCKS: usize = 384;
 const CHAIN: u32 = 30_000;
 const CYCLES_PER_MULTIPLICATION: f64 = 3.0;
 

@@ -8,9 +8,9 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// x86-64 with AVX2 and VAES, 32 blocks at a time.
+    /// x86-64 with AVX2 and VAES.
     Avx2Vaes,
-    /// x86-64 with SSSE3 and AES-NI, 16 blocks at a time.
+    /// x86-64 with SSSE3 and AES-NI.
     AesNi,
     /// Safe Rust for any processor. It looks up tables at secret addresses.
     Portable,

@@ -30,7 +30,7 @@
 //!
 //! [`Cipher`] runs any of the seven [algorithms](Algorithm) with any [`Params`]. [`Spnbox32`] and
 //! its siblings have the RustCrypto traits, and so work with the mode crates. Pass many blocks at
-//! once where you can: the vector code takes 16 or 32 together.
+//! once where you can: the vector code takes up to 32 together.
 //!
 //! ```
 //! use wbsim_cipher::Spnbox32;

@@ -195,14 +195,14 @@ impl Params {
         }
     }
 
-    /// What the affine layer of `round` adds to element `index`.
-    #[inline]
-    pub(crate) fn constant(&self, round: u32, index: usize) -> u32 {
-        let algorithm = self.algorithm;
-        if algorithm.is_yoroi() {
-            return round;
-        }
-        ((round - 1) * algorithm.elements() as u32 + index as u32 + 1) & algorithm.field().mask()
+    /// What the affine layer of `round` adds to element `index`, its first byte lowest. Callers
+    /// pass the element's `width`, which most of them know at compile time.
+    #[inline(always)]
+    pub(crate) fn constant(&self, width: usize, round: u32, index: usize) -> u32 {
+        let count = (round - 1) * (16 / width as u32) + index as u32 + 1;
+        // Only one-byte elements can overflow.
+        let count = if width == 1 { count % 256 } else { count };
+        self.element_order.convert(if self.algorithm.is_yoroi() { round } else { count }, width)
     }
 
     pub(crate) fn require_yoroi(&self, setting: &'static str) -> Result<(), Error> {

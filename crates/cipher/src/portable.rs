@@ -70,7 +70,7 @@ fn run_state<const W: usize, const T: usize>(
                 Layer::Linear
             }
             Outer::Affine => {
-                state ^= constants(params, round);
+                state ^= constants(params, W, round);
                 Layer::Affine
             }
         };
@@ -80,11 +80,9 @@ fn run_state<const W: usize, const T: usize>(
 }
 
 /// What the affine layer of `round` adds to the state.
-pub(crate) fn constants(params: &Params, round: u32) -> u128 {
-    let (algorithm, order) = (params.algorithm(), params.element_order());
-    let width = algorithm.element_bytes();
-    let word = |index| order.convert(params.constant(round, index), width);
-    join((0..algorithm.elements()).map(word), width)
+#[inline]
+pub(crate) fn constants(params: &Params, width: usize, round: u32) -> u128 {
+    join((0..16 / width).map(|index| params.constant(width, round, index)), width)
 }
 
 /// The linear layer as defined. It multiplies the bits that lie in the field: whole elements, or

@@ -98,7 +98,8 @@ impl WhiteBox {
                         states.iter_mut().for_each(|state| *state = layer.apply(*state));
                     }
                     Outer::Affine => {
-                        let constants = portable::constants(params, round);
+                        let constants =
+                            portable::constants(params, params.algorithm().element_bytes(), round);
                         states.iter_mut().for_each(|state| *state ^= constants);
                     }
                 }

@@ -13,12 +13,10 @@ pub(super) fn apply<R: Register, const W: usize>(
 ) {
     let algorithm = params.algorithm();
     match (W, direction) {
-        (2, _) if algorithm.is_yoroi() => low_nibbles::<R, W, 8>(params, direction, planes),
-        (4, _) if algorithm.is_yoroi() => low_nibbles::<R, W, 4>(params, direction, planes),
-        // The matrices of 16 and 32 bits are their own inverses.
+        (2, _) if algorithm.is_yoroi() => yoroi(params, direction, planes),
+        // The default matrix of SPNbox-16 and WARX is its own inverse.
         (2, _) if !params.has_custom_matrix() => horner::<R, W>(Algorithm::Spnbox16, planes),
         (3, Direction::Encrypt) => horner::<R, W>(Algorithm::Spnbox24, planes),
-        (4, _) => horner::<R, W>(Algorithm::Spnbox32, planes),
         _ => dense(params, direction, planes),
     }
 }
@@ -65,21 +63,21 @@ fn double<R: Register, const W: usize>(element: [R; W], reduction: u8) -> [R; W]
     let overflow = element[W - 1].top_bits().and(element[0].splat(reduction));
     let mut doubled = [element[0].add(element[0]).xor(overflow); W];
     for i in 1..W {
-        doubled[i] = element[i].add(element[i]).sub(element[i - 1].top_bits());
+        doubled[i] = element[i].add(element[i]).sub_saturating(element[i - 1].top_bits());
     }
     doubled
 }
 
 /// Any matrix as byte shuffles: for each nibble of the input and each plane of the output, what
 /// the nibble's 16 values add to that plane. Yoroi has one nibble and one plane for each element.
-pub(crate) struct Shuffles(Vec<[[u8; 16]; 16]>);
+pub(crate) struct Shuffles(Box<[[[u8; 16]; 16]; 32]>);
 
 impl Shuffles {
     fn new(matrix: &Matrix) -> Self {
         let field = matrix.field();
         let (nibbles, width) = (field.bits() as usize / 4, field.bits().div_ceil(8) as usize);
-        let mut tables = vec![[[0; 16]; 16]; matrix.size() * nibbles];
-        for (input, planes) in tables.iter_mut().enumerate() {
+        let mut tables = [[[0; 16]; 16]; 32];
+        for (input, planes) in tables[..matrix.size() * nibbles].iter_mut().enumerate() {
             for (plane, table) in planes[..matrix.size() * width].iter_mut().enumerate() {
                 let entry = matrix.get(input / nibbles, plane / width);
                 for (value, byte) in (0..).zip(table) {
@@ -88,19 +86,33 @@ impl Shuffles {
                 }
             }
         }
-        Self(tables)
+        Self(Box::new(tables))
     }
 
-    fn of(params: &Params, direction: Direction) -> &Self {
+    #[inline]
+    pub(super) fn of(params: &Params, direction: Direction) -> &Self {
         let cache = &params.mixing().shuffles[direction as usize];
         cache.get_or_init(|| Self::new(params.matrix_for(direction)))
+    }
+
+    /// Yoroi: replaces the bits under `mask`, a low nibble in each element, by their product.
+    #[inline(always)]
+    pub(super) fn mix_low_nibbles<R: Register, const T: usize>(&self, state: &mut [R; T], mask: R) {
+        let mut nibbles = *state;
+        for nibble in &mut nibbles {
+            *nibble = nibble.and(mask);
+        }
+        let mixed: [R; T] = self.sum(&nibbles, 0);
+        for i in 0..T {
+            state[i] = state[i].xor(nibbles[i]).xor(mixed[i]);
+        }
     }
 
     /// `N` planes of the product, from plane `first` on.
     #[inline(always)]
     fn sum<R: Register, const N: usize>(&self, nibbles: &[R], first: usize) -> [R; N] {
         let mut sums = [nibbles[0].splat(0); N];
-        for (&nibble, tables) in nibbles.iter().zip(&self.0) {
+        for (&nibble, tables) in nibbles.iter().zip(self.0.iter()) {
             for (sum, table) in sums.iter_mut().zip(&tables[first..first + N]) {
                 *sum = sum.xor(nibble.table(table).pick(nibble));
             }
@@ -121,19 +133,14 @@ fn dense<R: Register>(params: &Params, direction: Direction, planes: &mut Planes
     }
 }
 
-/// Yoroi, with `T` elements.
 #[inline(always)]
-fn low_nibbles<R: Register, const W: usize, const T: usize>(
-    params: &Params,
-    direction: Direction,
-    planes: &mut Planes<R>,
-) {
-    let mut nibbles = [planes[0]; T];
-    for (nibble, element) in nibbles.iter_mut().zip(elements::<R, W>(planes)) {
-        [*nibble, _] = element[0].nibbles();
+fn yoroi<R: Register>(params: &Params, direction: Direction, planes: &mut Planes<R>) {
+    let mut low_bytes = [planes[0]; 8];
+    for i in 0..8 {
+        low_bytes[i] = planes[2 * i];
     }
-    let mixed: [R; T] = Shuffles::of(params, direction).sum(&nibbles, 0);
-    for ((element, old), new) in elements::<R, W>(planes).iter_mut().zip(nibbles).zip(mixed) {
-        element[0] = element[0].xor(old).xor(new);
+    Shuffles::of(params, direction).mix_low_nibbles(&mut low_bytes, planes[0].splat(0xf));
+    for i in 0..8 {
+        planes[2 * i] = low_bytes[i];
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A batch is turned into 16 *planes*: plane `p` is a register that holds byte `p` of every
 //! block. Keys, constants and matrix entries are then the same in all positions of a register.
+//! The 32-bit ciphers do the same with [`words`] in place of bytes.
 //! Branches and addresses depend on the parameters and the length alone.
 //!
 //! Everything below [`run`] must be inlined into the function that enables the instructions.
@@ -10,8 +11,10 @@
 mod linear;
 mod nonlinear;
 mod register;
+mod words;
 
 pub(crate) use linear::Shuffles;
+use nonlinear::Nonlinear;
 pub(crate) use register::is_available;
 use register::{Kernel, Register};
 
@@ -29,11 +32,11 @@ pub(crate) fn run(backend: Backend, job: &Job<'_>, blocks: &mut [u8]) {
         1 => register::dispatch(backend, Batches::<1> { job, blocks }),
         2 => register::dispatch(backend, Batches::<2> { job, blocks }),
         3 => register::dispatch(backend, Batches::<3> { job, blocks }),
-        _ => register::dispatch(backend, Batches::<4> { job, blocks }),
+        _ => register::dispatch(backend, words::Words { job, blocks }),
     }
 }
 
-/// A job on elements of `W` bytes.
+/// A job on elements of 1 to 3 bytes.
 struct Batches<'a, const W: usize> {
     job: &'a Job<'a>,
     blocks: &'a mut [u8],
@@ -43,6 +46,7 @@ impl<const W: usize> Kernel for Batches<'_, W> {
     #[inline(always)]
     fn run<R: Register>(self, zero: R) {
         let block_bytes = 16 / W * W;
+        let sbox = Nonlinear::<R, W>::new(self.job, zero);
         for batch in self.blocks.chunks_mut(R::BYTES * block_bytes) {
             // Short batches and 15-byte blocks are spread out to the full size.
             let mut padded = [[0; 16]; MAX_BATCH];
@@ -54,7 +58,7 @@ impl<const W: usize> Kernel for Batches<'_, W> {
                 *plane = zero.load(&padded.as_flattened()[i * R::BYTES..]);
             }
             planes = interleave(planes, 4);
-            layers::<R, W>(self.job, &mut planes, batch.len() / block_bytes);
+            layers(self.job, &sbox, &mut planes, batch.len() / block_bytes);
             for (i, blocks) in interleave(planes, 4).into_iter().enumerate() {
                 blocks.store(&mut padded.as_flattened_mut()[i * R::BYTES..]);
             }
@@ -66,14 +70,16 @@ impl<const W: usize> Kernel for Batches<'_, W> {
 }
 
 #[inline(always)]
-fn layers<R: Register, const W: usize>(job: &Job<'_>, planes: &mut Planes<R>, blocks: usize) {
+fn layers<R: Register, const W: usize>(
+    job: &Job<'_>,
+    sbox: &Nonlinear<'_, R, W>,
+    planes: &mut Planes<R>,
+    blocks: usize,
+) {
     let params = job.params;
     for (round, layer) in job.layers() {
         match layer {
-            Outer::Nonlinear => {
-                let keys = job.keys_of_round(round);
-                nonlinear::apply::<R, W>(params.algorithm(), job.direction, keys, planes, blocks);
-            }
+            Outer::Nonlinear => sbox.apply(round, planes, blocks),
             Outer::Linear => {
                 low_byte_first::<R, W>(params, planes);
                 linear::apply::<R, W>(params, job.direction, planes);
@@ -81,8 +87,7 @@ fn layers<R: Register, const W: usize>(job: &Job<'_>, planes: &mut Planes<R>, bl
             }
             Outer::Affine => {
                 for (index, element) in elements::<R, W>(planes).iter_mut().enumerate() {
-                    let constant = params.element_order().convert(params.constant(round, index), W);
-                    add_word(element, constant);
+                    add_word(element, params.constant(W, round, index));
                 }
             }
         }
@@ -98,8 +103,9 @@ fn elements<R, const W: usize>(planes: &mut Planes<R>) -> &mut [[R; W]] {
 /// Adds byte `i` of `word` to plane `i`.
 #[inline(always)]
 fn add_word<R: Register, const W: usize>(element: &mut [R; W], word: u32) {
-    for (plane, byte) in element.iter_mut().zip(word.to_le_bytes()) {
-        *plane = plane.xor(plane.splat(byte));
+    let word = element[0].splat_word(word);
+    for (i, plane) in element.iter_mut().enumerate() {
+        *plane = plane.xor(word.pick(word.splat(i as u8)));
     }
 }
 

@@ -1,30 +1,43 @@
 //! The keyed S-box on planes.
 
 use super::{Planes, Register, add_word, elements, interleave};
+use crate::layers::Job;
 use crate::sbox::{AES_FIELD, UNMIX};
 use crate::{Algorithm, Direction};
 
-/// Only the first `blocks` blocks of the batch need to come out right.
-#[inline(always)]
-pub(super) fn apply<R: Register, const W: usize>(
-    algorithm: Algorithm,
-    direction: Direction,
-    keys: &[u32],
-    planes: &mut Planes<R>,
-    blocks: usize,
-) {
-    match (W, direction) {
-        (2, _) if algorithm == Algorithm::Warx16 => arx(direction, keys, elements(planes)),
-        (1, _) => bytes(direction, keys, planes),
-        (2 | 3, Direction::Decrypt) => unmix_planes::<R, W>(keys, planes),
-        // Enough independent registers to hide the latency of a round, and few enough to fit.
-        (3, _) => columns::<R, W, 10>(direction, keys, planes, blocks),
-        _ => columns::<R, W, 8>(direction, keys, planes, blocks),
+/// The S-box of a job on elements of `W` bytes.
+pub(super) struct Nonlinear<'a, R, const W: usize> {
+    job: &'a Job<'a>,
+    /// For one byte only: the whole S-box, from [`tabulate`].
+    table: Planes<R>,
+}
+
+impl<'a, R: Register, const W: usize> Nonlinear<'a, R, W> {
+    #[inline(always)]
+    pub(super) fn new(job: &'a Job<'a>, zero: R) -> Self {
+        let keys = job.keys_of_round(1);
+        Self { job, table: if W == 1 { tabulate(job.direction, keys, zero) } else { [zero; 16] } }
+    }
+
+    /// Only the first `blocks` blocks of the batch need to come out right.
+    #[inline(always)]
+    pub(super) fn apply(&self, round: u32, planes: &mut Planes<R>, blocks: usize) {
+        let (keys, direction) = (self.job.keys_of_round(round), self.job.direction);
+        match (W, direction) {
+            (1, _) => look_up(&self.table, planes),
+            (2, _) if self.job.params.algorithm() == Algorithm::Warx16 => {
+                arx(direction, keys, elements(planes));
+            }
+            (_, Direction::Decrypt) => unmix_planes::<R, W>(keys, planes),
+            // Enough independent registers to hide the latency of a round, and few enough to fit.
+            (2, _) => columns::<R, W, 8>(keys, planes, blocks),
+            _ => columns::<R, W, 10>(keys, planes, blocks),
+        }
     }
 }
 
 /// The indices that undo the row shift of an AES instruction, and clear rows from `width` on.
-const fn unshift(direction: Direction, width: usize) -> [u8; 16] {
+pub(super) const fn unshift(direction: Direction, width: usize) -> [u8; 16] {
     let stride = if matches!(direction, Direction::Encrypt) { 13 } else { 5 };
     let mut indices = [0x80; 16];
     let mut i = 0;
@@ -48,38 +61,61 @@ fn restore_order<R: Register>(direction: Direction, rounds: usize, planes: &mut 
     }
 }
 
-/// SPNbox-8: an inner round is a last round of AES.
+/// SPNbox-8's S-box on all 256 values, which costs no more than on one batch. An inner round is a
+/// last round of AES. In each half of the table, a row of 16 is stored as its sum with the one before.
 #[inline(always)]
-fn bytes<R: Register>(direction: Direction, keys: &[u32], planes: &mut Planes<R>) {
-    let rounds = keys.len() - 1;
-    for half in planes.as_chunks_mut::<8>().0 {
-        let mut state = *half;
-        let first = if direction == Direction::Encrypt { keys[0] } else { keys[rounds] };
-        for plane in &mut state {
-            *plane = plane.xor(plane.splat(first as u8));
+fn tabulate<R: Register>(direction: Direction, keys: &[u32], zero: R) -> Planes<R> {
+    let (first, rest) = match direction {
+        Direction::Encrypt => (keys[0], &keys[1..]),
+        Direction::Decrypt => (keys[keys.len() - 1], &keys[..keys.len() - 1]),
+    };
+    let nibbles = zero.table(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    let mut table = [zero; 16];
+    for (half, target) in table.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let mut rows = [zero; 8];
+        for (i, row) in rows.iter_mut().enumerate() {
+            *row = nibbles.xor(zero.splat((128 * half + 16 * i) as u8 ^ first as u8));
         }
         if direction == Direction::Encrypt {
-            for &key in &keys[1..] {
-                for plane in &mut state {
-                    *plane = plane.aes_last(plane.splat(key as u8));
+            for &key in rest {
+                for row in &mut rows {
+                    *row = row.aes_last(zero.splat(key as u8));
                 }
             }
         } else {
-            for &key in keys[..rounds].iter().rev() {
-                for plane in &mut state {
-                    *plane = plane.inverse_aes_last(plane.splat(key as u8));
+            for &key in rest.iter().rev() {
+                for row in &mut rows {
+                    *row = row.inverse_aes_last(zero.splat(key as u8));
                 }
             }
         }
-        *half = state;
+        for i in (1..8).rev() {
+            rows[i] = rows[i].xor(rows[i - 1]);
+        }
+        *target = rows;
     }
-    restore_order(direction, rounds, planes);
+    restore_order(direction, rest.len(), &mut table);
+    table
+}
+
+/// Picks from every row of the table. Counting down makes an index negative, so that it picks
+/// zero, past the row that it belongs to; the sums before that telescope to its entry.
+#[inline(always)]
+fn look_up<R: Register>(table: &Planes<R>, planes: &mut Planes<R>) {
+    let (zero, step) = (planes[0].splat(0), planes[0].splat(16));
+    for plane in planes {
+        let (mut low, mut high, mut sum) = (*plane, plane.xor(zero.splat(128)), zero);
+        for i in 0..8 {
+            sum = sum.xor(table[i].pick(low).xor(table[8 + i].pick(high)));
+            (low, high) = (low.sub_saturating(step), high.sub_saturating(step));
+        }
+        *plane = sum;
+    }
 }
 
 /// Makes each element a column of an AES state, `GROUP` registers at a time.
 #[inline(always)]
 fn columns<R: Register, const W: usize, const GROUP: usize>(
-    direction: Direction,
     keys: &[u32],
     planes: &mut Planes<R>,
     blocks: usize,
@@ -97,10 +133,7 @@ fn columns<R: Register, const W: usize, const GROUP: usize>(
     }
     let groups = (blocks.div_ceil(R::BYTES / 4) * count).div_ceil(GROUP);
     for group in &mut registers.as_chunks_mut::<GROUP>().0[..groups] {
-        *group = match direction {
-            Direction::Encrypt => encrypt_columns::<R, W, GROUP>(keys, *group),
-            Direction::Decrypt => decrypt_columns(keys, *group),
-        };
+        *group = encrypt_columns::<R, W, GROUP>(keys, *group);
     }
     for (index, element) in elements::<R, W>(planes).iter_mut().enumerate() {
         let mut quarters = [zero; 4];
@@ -114,7 +147,7 @@ fn columns<R: Register, const W: usize, const GROUP: usize>(
 /// The mixing of 2 and 3 bytes is the top left corner of MixColumns. The unused rows are cleared
 /// before each round, so all they add is a constant, which goes out again with the key.
 #[inline(always)]
-fn encrypt_columns<R: Register, const W: usize, const N: usize>(
+pub(super) fn encrypt_columns<R: Register, const W: usize, const N: usize>(
     keys: &[u32],
     mut state: [R; N],
 ) -> [R; N] {
@@ -133,33 +166,6 @@ fn encrypt_columns<R: Register, const W: usize, const N: usize>(
         }
     }
     state
-}
-
-/// Four bytes only. The instruction unmixes before it adds the key, so keys are unmixed too.
-#[inline(always)]
-fn decrypt_columns<R: Register, const N: usize>(keys: &[u32], mut state: [R; N]) -> [R; N] {
-    let (zero, rounds) = (state[0].splat(0), keys.len() - 1);
-    let indices = zero.table(&const { unshift(Direction::Decrypt, 4) });
-    for register in &mut state {
-        *register = unmix_columns(register.xor(zero.splat_word(keys[rounds])));
-    }
-    for &key in keys[1..rounds].iter().rev() {
-        let key = unmix_columns(zero.splat_word(key));
-        for register in &mut state {
-            *register = register.pick(indices).inverse_aes_round(key);
-        }
-    }
-    for register in &mut state {
-        *register = register.pick(indices).inverse_aes_last(zero.splat_word(keys[0]));
-    }
-    state
-}
-
-/// InvMixColumns alone, for which VAES has no instruction.
-#[inline(always)]
-fn unmix_columns<R: Register>(register: R) -> R {
-    let zero = register.splat(0);
-    register.aes_last(zero).inverse_aes_round(zero)
 }
 
 /// For each output and input byte, the coefficient's products with every low and high nibble.

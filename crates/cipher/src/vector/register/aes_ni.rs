@@ -84,6 +84,12 @@ impl Register for Xmm {
     }
 
     #[inline(always)]
+    fn sub_saturating(self, other: Self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm_subs_epi8(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn top_bits(self) -> Self {
         // SAFETY: `self` proves the features.
         Self(unsafe { _mm_cmpgt_epi8(_mm_setzero_si128(), self.0) })
@@ -112,6 +118,26 @@ impl Register for Xmm {
         // SAFETY: `self` proves the features.
         unsafe {
             (Self(_mm_unpacklo_epi8(self.0, other.0)), Self(_mm_unpackhi_epi8(self.0, other.0)))
+        }
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn top_bits_of_words(self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm_srai_epi32::<31>(self.0) })
+    }
+
+    #[inline(always)]
+    fn zip_words(self, other: Self) -> (Self, Self) {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            (Self(_mm_unpacklo_epi32(self.0, other.0)), Self(_mm_unpackhi_epi32(self.0, other.0)))
         }
     }
 

@@ -86,6 +86,12 @@ impl Register for Ymm {
     }
 
     #[inline(always)]
+    fn sub_saturating(self, other: Self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm256_subs_epi8(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn top_bits(self) -> Self {
         // SAFETY: `self` proves the features.
         Self(unsafe { _mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0) })
@@ -116,6 +122,29 @@ impl Register for Ymm {
             (
                 Self(_mm256_unpacklo_epi8(self.0, other.0)),
                 Self(_mm256_unpackhi_epi8(self.0, other.0)),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn top_bits_of_words(self) -> Self {
+        // SAFETY: `self` proves the features.
+        Self(unsafe { _mm256_srai_epi32::<31>(self.0) })
+    }
+
+    #[inline(always)]
+    fn zip_words(self, other: Self) -> (Self, Self) {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            (
+                Self(_mm256_unpacklo_epi32(self.0, other.0)),
+                Self(_mm256_unpackhi_epi32(self.0, other.0)),
             )
         }
     }

@@ -47,6 +47,8 @@ pub(super) trait Register: Copy {
     fn add(self, other: Self) -> Self;
     /// Byte by byte, modulo 256.
     fn sub(self, other: Self) -> Self;
+    /// Signed bytes, stopping at -128.
+    fn sub_saturating(self, other: Self) -> Self;
     /// All ones in each byte whose top bit is set, else zero.
     fn top_bits(self) -> Self;
     /// Shifts 16-bit units, so bits cross into the neighbouring byte.
@@ -56,6 +58,10 @@ pub(super) trait Register: Copy {
     fn pick(self, indices: Self) -> Self;
     /// Alternates the bytes of the two: the low halves of each lane, then the high halves.
     fn zip(self, other: Self) -> (Self, Self);
+    /// Like `add`, `top_bits` and `zip`, but on 32-bit words.
+    fn add_words(self, other: Self) -> Self;
+    fn top_bits_of_words(self) -> Self;
+    fn zip_words(self, other: Self) -> (Self, Self);
     /// ShiftRows, SubBytes, MixColumns, then `key`.
     fn aes_round(self, key: Self) -> Self;
     /// The same without MixColumns.
@@ -76,7 +82,8 @@ pub(super) trait Register: Copy {
     #[inline(always)]
     fn rotate_left(self, bits: i32) -> Self {
         if bits == 1 {
-            return self.add(self).sub(self.top_bits());
+            // It cannot saturate; a plain subtraction would be rewritten into more instructions.
+            return self.add(self).sub_saturating(self.top_bits());
         }
         let high = self.shift_left(bits).and(self.splat(0xff << bits));
         high.xor(self.shift_right(8 - bits).and(self.splat(0xff >> (8 - bits))))
