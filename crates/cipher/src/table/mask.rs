@@ -42,3 +42,23 @@ impl Mask {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sha3::Shake128;
+    use sha3::digest::ExtendableOutput;
+
+    use super::*;
+
+    /// The tables of Yoroi-32 are too large for a test of the whole.
+    #[test]
+    fn at_32_bits_it_moves_every_bit_but_the_low_nibble_and_can_be_removed() {
+        let mask = Mask::new(4, &mut Shake128::default().finalize_xof());
+        let plain: Vec<u32> = (0..1000u32).map(|n| n.wrapping_mul(0x9e37_79b9)).collect();
+        let mut elements = plain.clone();
+        mask.apply(&mut elements);
+        assert_eq!(plain.iter().zip(&elements).fold(0, |moved, (a, b)| moved | (a ^ b)), !0xf);
+        mask.remove(&mut elements);
+        assert_eq!(elements, plain);
+    }
+}
