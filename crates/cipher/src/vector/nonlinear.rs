@@ -62,7 +62,8 @@ fn restore_order<R: Register>(direction: Direction, rounds: usize, planes: &mut 
 }
 
 /// SPNbox-8's S-box on all 256 values, which costs no more than on one batch. An inner round is a
-/// last round of AES. In each half of the table, a row of 16 is stored as its sum with the one before.
+/// last round of AES. In each half of the table, a row of 16 is stored as its sum with the
+/// row before.
 #[inline(always)]
 fn tabulate<R: Register>(direction: Direction, keys: &[u32], zero: R) -> Planes<R> {
     let (first, rest) = match direction {
