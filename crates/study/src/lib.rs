@@ -1,6 +1,31 @@
 //! Configs, traces, sweeps, estimates and checks of the wbsim simulator.
+//!
+//! Text becomes a [`Config`], which is checked once into a [`Scenario`], which runs to a
+//! [`Report`]. Programs should use the names that the `wbsim` crate re-exports: this crate is one
+//! of its parts.
 
 #![forbid(unsafe_code)]
 
+pub mod compare;
+mod config;
+mod error;
+pub mod estimate;
+pub mod input;
+pub mod limits;
+pub mod metrics;
 pub mod names;
+pub mod optimize;
+pub mod patterns;
+mod report;
+mod scenario;
+pub mod sweep;
+mod trace;
 pub mod validate;
+
+pub use config::{Config, schema};
+pub use error::Error;
+pub use report::Report;
+pub use scenario::Scenario;
+
+/// The version of the formats of configs, reports and sweep results that this release writes.
+pub const FORMAT_VERSION: u32 = 1;

@@ -37,11 +37,7 @@ pub fn expected_one_of<S: AsRef<str>>(text: &str, names: &[S]) -> String {
 }
 
 /// The choice that `text` names, or a message that lists the choices and suggests the nearest.
-pub fn choose<T: Copy>(
-    text: &str,
-    choices: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T, String> {
+pub fn choose<'a, T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'a str) -> Result<T, String> {
     choices.iter().copied().find(|&choice| same(text, name(choice))).ok_or_else(|| {
         let names: Vec<&str> = choices.iter().map(|&choice| name(choice)).collect();
         expected_one_of(text, &names)

@@ -44,9 +44,12 @@ pub struct Rate {
 }
 
 impl Rate {
-    /// A load whose bursts, if any, have 16 packets.
+    /// The size of a burst unless another is given.
+    pub const DEFAULT_BURST_PACKETS: u32 = 16;
+
+    /// A load with bursts, if any, of the default size.
     pub fn new(gbps: f64, arrivals: Arrivals) -> Self {
-        Self { gbps, arrivals, burst_packets: 16 }
+        Self { gbps, arrivals, burst_packets: Self::DEFAULT_BURST_PACKETS }
     }
 }
 

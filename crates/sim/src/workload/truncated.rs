@@ -8,13 +8,13 @@ use crate::{Chip, Error, Packet};
 /// Ends another workload after a number of blocks. The last packet may be short.
 pub struct Truncated<'a> {
     chip: &'a Chip,
-    inner: Box<dyn Workload + 'a>,
+    inner: &'a mut dyn Workload,
     remaining: u64,
 }
 
 impl<'a> Truncated<'a> {
     /// The first `blocks` blocks of `inner`, which must have that many.
-    pub fn new(chip: &'a Chip, inner: Box<dyn Workload + 'a>, blocks: u64) -> Self {
+    pub fn new(chip: &'a Chip, inner: &'a mut dyn Workload, blocks: u64) -> Self {
         Self { chip, inner, remaining: blocks }
     }
 

@@ -83,7 +83,7 @@ fn adding_a_tenant_leaves_the_others_packets_alone() {
 #[test]
 fn a_truncated_workload_ends_with_a_short_packet() {
     let chip = fixed(2, 10, 4).build().unwrap();
-    let endless = Generator::new(&chip, &Traffic::new(Cores::RoundRobin, u64::MAX)).unwrap();
-    let packets = drain(&mut Truncated::new(&chip, Box::new(endless), 4 * 300 + 3));
+    let mut endless = Generator::new(&chip, &Traffic::new(Cores::RoundRobin, u64::MAX)).unwrap();
+    let packets = drain(&mut Truncated::new(&chip, &mut endless, 4 * 300 + 3));
     assert_eq!((packets.len(), packets[300].blocks.map(u32::from)), (301, Some(3)));
 }

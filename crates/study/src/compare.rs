@@ -1,0 +1,111 @@
+//! Two reports side by side.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::metrics::{self, Figure};
+use crate::{FORMAT_VERSION, Report};
+
+/// What differs between two runs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The version of the format.
+    pub version: u32,
+    /// The names of the two.
+    pub names: [String; 2],
+    /// The config values that differ.
+    pub config: Vec<Setting>,
+    /// Every metric that either has.
+    pub results: Vec<Change>,
+    /// The two reports.
+    pub reports: [Report; 2],
+}
+
+/// A config value that differs; null where a config has no such key.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Setting {
+    /// Its path.
+    pub path: String,
+    /// In the first.
+    pub a: Value,
+    /// In the second.
+    pub b: Value,
+}
+
+/// One metric in both runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Its name.
+    pub metric: String,
+    /// In the first.
+    pub a: Figure,
+    /// In the second.
+    pub b: Figure,
+    /// `b / a - 1`, where both are numbers and `a` is not 0.
+    pub change: Option<f64>,
+}
+
+impl Comparison {
+    /// Compares two named reports.
+    pub fn new(names: [String; 2], reports: [Report; 2]) -> Self {
+        let [a, b] = &reports;
+        let mut config = Vec::new();
+        differences("", &a.config, &b.config, &mut config);
+
+        let mut tenants: Vec<&str> = Vec::new();
+        for tenant in a.summary.tenants.iter().chain(&b.summary.tenants) {
+            if !tenants.contains(&tenant.name.as_str()) {
+                tenants.push(&tenant.name);
+            }
+        }
+        let change = |metric: String| {
+            let (a, b) = (metrics::read(&metric, a), metrics::read(&metric, b));
+            let numbers = a
+                .number()
+                .zip(b.number())
+                .filter(|&(a, _)| a != 0.0 && metrics::is_numeric(&metric));
+            Change { metric, a, b, change: numbers.map(|(a, b)| b / a - 1.0) }
+        };
+        let results = metrics::all(tenants).into_iter().map(change);
+        let results =
+            results.filter(|row| (row.a, row.b) != (Figure::Missing, Figure::Missing)).collect();
+        Self { version: FORMAT_VERSION, names, config, results, reports }
+    }
+}
+
+fn differences(path: &str, a: &Value, b: &Value, found: &mut Vec<Setting>) {
+    match (members(a), members(b)) {
+        _ if a == b => {}
+        (Some(a), Some(b)) => {
+            for key in a.keys().chain(b.keys().filter(|key| !a.contains_key(*key))) {
+                let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+                differences(
+                    &path,
+                    a.get(key).unwrap_or(&Value::Null),
+                    b.get(key).unwrap_or(&Value::Null),
+                    found,
+                );
+            }
+        }
+        _ => found.push(Setting { path: path.to_owned(), a: a.clone(), b: b.clone() }),
+    }
+}
+
+/// The parts of a value that has its own paths. A list of plain values is one setting.
+fn members(value: &Value) -> Option<Map<String, Value>> {
+    match value {
+        Value::Null => Some(Map::new()),
+        Value::Object(members) => Some(members.clone()),
+        Value::Array(items) if items.first().is_some_and(Value::is_object) => Some(
+            items
+                .iter()
+                .enumerate()
+                .map(|(place, item)| (place.to_string(), item.clone()))
+                .collect(),
+        ),
+        _ => None,
+    }
+}

@@ -1,0 +1,193 @@
+//! From a group's keys to its cores. Each engine fills in its own defaults.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wbsim_cipher::Algorithm;
+use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams};
+use wbsim_hardware::{Core, FixedCore, FtpCore, FtpParams, Operation};
+
+use super::problem::{Problem, only_keys};
+use super::settings::{Alternative, CoreGroup};
+use super::values::{Choice, Engine, UnitsBuilt, fill};
+use crate::{input, limits, names};
+
+/// The cores of one group.
+pub(crate) struct Group {
+    pub(crate) count: u32,
+    pub(crate) engine: Engine,
+    /// What each core can be, first what it begins as.
+    pub(crate) designs: Vec<Arc<dyn Core>>,
+    pub(crate) switch_cycles: u64,
+    /// For the area of FTP cores: the parameters of each design, and which units count.
+    pub(crate) ftp: Option<(Vec<FtpParams>, UnitsBuilt)>,
+    /// Of one polynomial multiplier.
+    pub(crate) block_rams: Option<u64>,
+}
+
+fn keys_of(engine: Engine) -> &'static [&'static str] {
+    match engine {
+        Engine::Ftp => &[
+            "count",
+            "engine",
+            "cipher",
+            "operation",
+            "inner_rounds",
+            "outer_rounds",
+            "nlt_units",
+            "lt_units",
+            "fold_bits",
+            "handover",
+            "multiplier",
+            "units_built",
+            "also_runs",
+            "switch_cycles",
+        ],
+        Engine::Fixed => &["count", "engine", "cycles", "blocks"],
+        Engine::Aes => &["count", "engine", "operation", "mode", "pipelined", "blocks"],
+        Engine::Arx => &["count", "engine", "variant", "word_bits", "blocks", "program"],
+        Engine::Polymul => &["count", "engine", "degree", "levels", "digit_bits", "bus_bits"],
+    }
+}
+
+pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
+    let engine = fill(&mut keys.engine, Engine::Ftp);
+    only_keys(keys, keys_of(engine), &format!("the {} engine", engine.name()))?;
+    let count = *keys.count.get_or_insert(1);
+    let mut group =
+        Group { count, engine, designs: Vec::new(), switch_cycles: 0, ftp: None, block_rams: None };
+    match engine {
+        Engine::Ftp => ftp(keys, &mut group)?,
+        Engine::Fixed => group.designs.push(Arc::new(fixed(keys)?)),
+        Engine::Aes => group.designs.push(Arc::new(aes(keys)?)),
+        Engine::Arx => group.designs.push(Arc::new(arx(keys)?)),
+        Engine::Polymul => {
+            let core = polymul(keys)?;
+            group.block_rams = Some(core.block_rams());
+            group.designs.push(Arc::new(core));
+        }
+    }
+    Ok(group)
+}
+
+fn ftp(keys: &mut CoreGroup, group: &mut Group) -> Result<(), Problem> {
+    let Some(cipher) = keys.cipher else {
+        let ciphers: Vec<&str> = Algorithm::ALL.iter().map(|cipher| cipher.name()).collect();
+        return Err(Problem::new(
+            "cipher",
+            format!("this key is required; {}", names::expected_one_of("", &ciphers)),
+        ));
+    };
+    let chooses_partition = keys.nlt_units.is_some() || keys.lt_units.is_some();
+    let built = fill(
+        &mut keys.units_built,
+        if chooses_partition { UnitsBuilt::InUse } else { UnitsBuilt::Published },
+    );
+    let defaults = FtpParams::new(cipher.0, Operation::Encrypt);
+    let fold_bits = *keys.fold_bits.get_or_insert(defaults.fold_bits);
+    let handover = fill(&mut keys.handover, defaults.handover);
+    let multiplier = fill(&mut keys.multiplier, defaults.multiplier);
+
+    let mut all_params = Vec::new();
+    let mut add = |keys: &mut Alternative| -> Result<(), Problem> {
+        let mut params =
+            FtpParams::new(keys.cipher.0, fill(&mut keys.operation, Operation::Encrypt));
+        params.inner_rounds = *keys.inner_rounds.get_or_insert(params.inner_rounds);
+        params.outer_rounds = *keys.outer_rounds.get_or_insert(params.outer_rounds);
+        params.nlt_units = *keys.nlt_units.get_or_insert(params.nlt_units);
+        params.lt_units = *keys.lt_units.get_or_insert(params.lt_units);
+        (params.fold_bits, params.handover, params.multiplier) = (fold_bits, handover, multiplier);
+        let core = FtpCore::new(&params)?;
+        if group.designs.iter().any(|design| design.function() == core.function()) {
+            return Err(Problem::found(
+                "cipher",
+                core.function(),
+                "one that the core does not run already",
+            ));
+        }
+        group.designs.push(Arc::new(core));
+        all_params.push(params);
+        Ok(())
+    };
+
+    let CoreGroup { operation, inner_rounds, outer_rounds, nlt_units, lt_units, .. } = *keys;
+    let mut first =
+        Alternative { cipher, operation, inner_rounds, outer_rounds, nlt_units, lt_units };
+    add(&mut first)?;
+    (keys.operation, keys.inner_rounds, keys.outer_rounds) =
+        (first.operation, first.inner_rounds, first.outer_rounds);
+    (keys.nlt_units, keys.lt_units) = (first.nlt_units, first.lt_units);
+    for (place, other) in keys.also_runs.iter_mut().flatten().enumerate() {
+        add(other).map_err(|problem| problem.inside(format!("also_runs.{place}")))?;
+    }
+    group.switch_cycles = match (all_params.len(), keys.switch_cycles) {
+        (1, None) => 0,
+        (1, Some(cycles)) => {
+            return Err(Problem::found("switch_cycles", cycles, "it only beside also_runs"));
+        }
+        (_, Some(cycles)) => cycles,
+        (_, None) => {
+            return Err(Problem::new(
+                "switch_cycles",
+                "also_runs needs this key: no paper gives the cost",
+            ));
+        }
+    };
+    group.ftp = Some((all_params, built));
+    Ok(())
+}
+
+fn fixed(keys: &CoreGroup) -> Result<FixedCore, Problem> {
+    let missing = |key: &str| Problem::new(key, "the fixed engine requires this key");
+    let cycles = keys.cycles.ok_or_else(|| missing("cycles"))?;
+    Ok(FixedCore::new(cycles, keys.blocks.ok_or_else(|| missing("blocks"))?)?)
+}
+
+fn aes(keys: &mut CoreGroup) -> Result<AesCore, Problem> {
+    let mut params = AesParams::default();
+    params.decrypt = match fill(&mut keys.operation, Operation::Encrypt) {
+        Operation::Encrypt => false,
+        Operation::Decrypt => true,
+        other => {
+            return Err(Problem::found(
+                "operation",
+                other.name(),
+                "encrypt or decrypt for the aes engine",
+            ));
+        }
+    };
+    params.mode = fill(&mut keys.mode, params.mode);
+    params.pipelined = *keys.pipelined.get_or_insert(params.pipelined);
+    params.blocks = *keys.blocks.get_or_insert(params.blocks);
+    Ok(AesCore::new(&params)?)
+}
+
+fn arx(keys: &mut CoreGroup) -> Result<ArxCore, Problem> {
+    let mut params = ArxParams::default();
+    params.variant = fill(&mut keys.variant, params.variant);
+    params.word_bits = *keys.word_bits.get_or_insert(params.word_bits);
+    params.blocks = *keys.blocks.get_or_insert(params.blocks);
+    if let Some(file) = &mut keys.program {
+        *file = super::absolute(Path::new(file));
+        let text = input::read_text(Path::new(file), limits::CONFIG_BYTES);
+        params.program = Some(text.map_err(|error| Problem::new("program", error))?);
+    }
+    ArxCore::new(&params).map_err(|error| match (&keys.program, error.key) {
+        (Some(file), "program") => Problem::new(
+            "program",
+            format!("{file}: found {}, expected {}", error.found, error.expected),
+        ),
+        _ => error.into(),
+    })
+}
+
+fn polymul(keys: &mut CoreGroup) -> Result<PolymulCore, Problem> {
+    let mut params = PolymulParams::default();
+    params.degree = *keys.degree.get_or_insert(params.degree);
+    params.digit_bits = *keys.digit_bits.get_or_insert(params.digit_bits);
+    params.bus_bits = *keys.bus_bits.get_or_insert(params.digit_bits);
+    let levels =
+        keys.levels.get_or_insert_with(|| params.levels.iter().copied().map(Choice).collect());
+    params.levels = levels.iter().map(|level| level.0).collect();
+    Ok(PolymulCore::new(&params)?)
+}

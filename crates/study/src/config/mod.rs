@@ -1,0 +1,251 @@
+//! A config as it was written, with any overrides, before it is checked.
+
+pub(crate) mod cores;
+pub(crate) mod problem;
+mod schema;
+pub(crate) mod settings;
+pub(crate) mod syntax;
+pub(crate) mod values;
+pub(crate) mod workload;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use schema::schema;
+use serde_json::{Map, Value, json};
+
+use self::problem::Problem;
+use self::settings::Settings;
+use crate::input::{self, STANDARD_INPUT};
+use crate::{Error, FORMAT_VERSION, Scenario, limits};
+
+/// A chip and a workload, as JSON. [`check`](Self::check) fills in the defaults and makes it ready
+/// to run.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// In the schema's spelling, with the paths of its files made absolute.
+    value: Value,
+    origin: Arc<Origin>,
+    /// The paths that were set, and whether the workload was replaced by a trace.
+    overridden: Vec<String>,
+    replaced_workload: bool,
+}
+
+#[derive(Debug)]
+struct Origin {
+    name: String,
+    lines: syntax::Lines,
+}
+
+impl Config {
+    /// Reads JSON text. `name` stands for it in messages, and its files are relative to the current
+    /// folder. Text that is a report gives that report's config.
+    pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
+        let (mut value, mut lines) =
+            syntax::parse(text).map_err(|error| Error::input(format!("{name}, {error}")))?;
+        if value.get("cycles").is_some() && value["config"].is_object() {
+            value = value["config"].take();
+            lines.clear();
+        }
+        Self::new(Origin { name: name.to_owned(), lines }, value)
+    }
+
+    /// Reads a file, or standard input for `-`. The files that it names are relative to it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let mut config =
+            Self::from_json(&input::shown(path), &input::read_text(path, limits::CONFIG_BYTES)?)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let groups = config.value["cores"].as_array().map_or(0, Vec::len);
+        let programs = (0..groups).map(|group| format!("/cores/{group}/program"));
+        for pointer in programs.chain(["/workload/trace".to_owned(), "/technology".to_owned()]) {
+            if let Some(Value::String(file)) = config.value.pointer_mut(&pointer)
+                && file != STANDARD_INPUT
+            {
+                *file = beside(folder, file);
+            }
+        }
+        Ok(config)
+    }
+
+    pub(crate) fn from_value(name: &str, value: Value) -> Result<Self, Error> {
+        Self::new(Origin { name: name.to_owned(), lines: syntax::Lines::new() }, value)
+    }
+
+    fn new(origin: Origin, value: Value) -> Result<Self, Error> {
+        let mut config = Self {
+            value,
+            origin: Arc::new(origin),
+            overridden: Vec::new(),
+            replaced_workload: false,
+        };
+        // Before any key that a later format may have added is called unknown.
+        if let Some(version) =
+            config.value["version"].as_u64().filter(|&v| v > u64::from(FORMAT_VERSION))
+        {
+            let expected = format!("at most {FORMAT_VERSION}; this file is for a later wbsim");
+            return Err(config.locate(Problem::found("version", version, expected)));
+        }
+        config.value =
+            schema::conform(schema(), &config.value).map_err(|problem| config.locate(problem))?;
+        Ok(config)
+    }
+
+    /// Overrides one value, as `--set PATH=VALUE` does. A number in the path is a place in the
+    /// config's own list. The value is JSON or plain text, and `null` removes the key.
+    pub fn set(&mut self, path: &str, value: &str) -> Result<(), Error> {
+        let (path, schema) = self.resolve(path)?;
+        self.set_value(&path, &typed_value(schema, value))
+    }
+
+    /// Replaces the workload with a trace, as `--trace` does; `-` is standard input. The warm-up,
+    /// the seed and the order of the tenants stay, so that a saved workload replays as it ran.
+    pub fn use_trace(&mut self, file: impl AsRef<Path>) {
+        let old = self.value["workload"].take();
+        let mut workload = json!({ "trace": file.as_ref().to_string_lossy() });
+        for key in ["warmup_packets", "seed", "tenant_names"] {
+            if let Some(value) = old.get(key) {
+                workload[key] = value.clone();
+            }
+        }
+        if let Some(tenants) = old["tenants"].as_array() {
+            let name = |(place, tenant): (usize, &Value)| {
+                workload::tenant_name(tenant["name"].as_str(), place)
+            };
+            workload["tenant_names"] = tenants.iter().enumerate().map(name).collect();
+        }
+        self.value["workload"] = workload;
+        self.replaced_workload = true;
+    }
+
+    /// Fills in the defaults and checks everything but the rows of a trace.
+    pub fn check(&self) -> Result<Scenario, Error> {
+        Scenario::new(self.settings()?).map_err(|problem| self.locate(problem))
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings, Error> {
+        let whole =
+            schema::conform(schema(), &self.value).map_err(|problem| self.locate(problem))?;
+        serde_json::from_value(whole).map_err(|error| self.locate(Problem::new("", error)))
+    }
+
+    pub(crate) fn value(&self) -> &Value {
+        &self.value
+    }
+
+    pub(crate) fn set_paths(&self) -> impl Iterator<Item = &str> {
+        self.overridden.iter().map(String::as_str)
+    }
+
+    /// The message of an error of this config, without the file and line that begin it.
+    pub(crate) fn without_origin(&self, error: &Error) -> String {
+        let message = error.to_string();
+        let rest = message.strip_prefix(&self.origin.name).and_then(|rest| rest.split_once(": "));
+        rest.map_or(&message[..], |(_, rest)| rest).to_owned()
+    }
+
+    /// The path in the schema's spelling, and the schema of its value.
+    pub(crate) fn resolve(&self, typed: &str) -> Result<(String, &'static Value), Error> {
+        let (mut schema, mut value) = (schema(), &self.value);
+        let mut steps: Vec<String> = Vec::new();
+        for step in typed.trim().split(['.', '[', ']']).filter(|step| !step.is_empty()) {
+            let refuse = |problem: Problem| {
+                let problem = steps.iter().rev().fold(problem, Problem::inside);
+                Error::input(format!("{}: {}", problem.path, problem.message))
+            };
+            if let Some(items) = schema.get("items") {
+                let length = value.as_array().map_or(0, Vec::len);
+                let Some(place) = step.parse().ok().filter(|&place: &usize| place < length) else {
+                    let expected = match length {
+                        0 => "none: the config has no such list, so set it whole".to_owned(),
+                        _ => format!("a place in the config's list, from 0 to {}", length - 1),
+                    };
+                    return Err(refuse(Problem::found("", format!("`{step}`"), expected)));
+                };
+                (schema, value) = (items, &value[place]);
+                steps.push(place.to_string());
+            } else {
+                let (key, inner) = schema::key(schema, step).map_err(refuse)?;
+                (schema, value) = (inner, &value[key]);
+                steps.push(key.to_owned());
+            }
+        }
+        if steps.is_empty() {
+            return Err(Error::input(
+                "found an empty path, expected one such as scheduler.output_buffer",
+            ));
+        }
+        Ok((steps.join("."), schema))
+    }
+
+    pub(crate) fn set_value(&mut self, path: &str, value: &Value) -> Result<(), Error> {
+        let (path, schema) = self.resolve(path)?;
+        let value = match value {
+            Value::Null => Value::Null,
+            _ => schema::conform(schema, value).map_err(|problem| {
+                let problem = problem.inside(&path);
+                Error::input(format!("{}: {}", problem.path, problem.message))
+            })?,
+        };
+        let mut place = &mut self.value;
+        for step in path.split('.') {
+            if place.is_null() {
+                if value.is_null() {
+                    return Ok(());
+                }
+                *place = Map::new().into();
+            }
+            place = match step.parse::<usize>() {
+                Ok(index) => &mut place[index],
+                Err(_) => &mut place[step],
+            };
+        }
+        *place = value;
+        self.overridden.push(path);
+        Ok(())
+    }
+
+    /// Names the file and the line of a problem; the nearest line, for a key that is not written.
+    pub(crate) fn locate(&self, problem: Problem) -> Error {
+        let Problem { path, message } = problem;
+        let mut outward =
+            std::iter::successors(Some(&path[..]), |path| Some(path.rsplit_once('.')?.0));
+        let is_overridden = |path: &str| {
+            self.set_paths().any(|set| set == path)
+                || (self.replaced_workload && path == "workload")
+        };
+        let place = if outward.clone().any(is_overridden) {
+            ", as overridden".to_owned()
+        } else {
+            let line = outward.find_map(|path| self.origin.lines.get(path));
+            line.map(|line| format!(", line {line}")).unwrap_or_default()
+        };
+        let separator = if path.is_empty() { "" } else { ": " };
+        Error::input(format!("{}{place}: {path}{separator}{message}", self.origin.name))
+    }
+}
+
+/// A value typed on the command line: JSON where the key takes more than text.
+pub(crate) fn typed_value(schema: &Value, text: &str) -> Value {
+    let text = text.trim();
+    match syntax::parse(text) {
+        Ok((value, _)) if schema["type"] != "string" || value.is_string() || value.is_null() => {
+            value
+        }
+        _ => text.into(),
+    }
+}
+
+/// A file named in a config that may have been written on Windows.
+fn beside(folder: &Path, file: &str) -> String {
+    let as_written = folder.join(file);
+    absolute(&if as_written.exists() { as_written } else { folder.join(file.replace('\\', "/")) })
+}
+
+pub(crate) fn absolute(path: &Path) -> String {
+    // A pipe such as /dev/fd/63 has no canonical name that could be opened.
+    let canonical = path.canonicalize().ok().filter(|path| path.is_file());
+    let path =
+        canonical.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned());
+    path.to_string_lossy().into_owned()
+}

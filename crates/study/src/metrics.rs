@@ -1,0 +1,213 @@
+//! The figures of a report that have a name: the columns of a sweep, and what a search can aim at.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+use wbsim_sim::{Resource, Spread};
+
+use crate::estimate::Estimate;
+use crate::{Error, Report, names};
+
+/// One value of a metric. It is small, since a sweep holds millions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Figure {
+    /// The run has no such figure.
+    Missing,
+    /// An exact count.
+    Count(u64),
+    /// Any other number.
+    Real(f64),
+    /// Yes or no.
+    Flag(bool),
+    /// A bottleneck.
+    Resource(Resource),
+}
+
+impl Figure {
+    /// As a number, with 1 for yes and 0 for no.
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Count(count) => Some(count as f64),
+            Self::Real(real) => Some(real),
+            Self::Flag(flag) => Some(f64::from(u8::from(flag))),
+            Self::Missing | Self::Resource(_) => None,
+        }
+    }
+
+    /// As JSON.
+    pub fn to_json(self) -> Value {
+        match self {
+            Self::Missing => Value::Null,
+            Self::Count(count) => count.into(),
+            Self::Real(real) => real.into(),
+            Self::Flag(flag) => flag.into(),
+            Self::Resource(resource) => resource.name().into(),
+        }
+    }
+
+    pub(crate) fn from_json(value: &Value) -> Option<Self> {
+        match value {
+            Value::Null => Some(Self::Missing),
+            Value::Bool(flag) => Some(Self::Flag(*flag)),
+            Value::Number(number) => {
+                number.as_u64().map(Self::Count).or(number.as_f64().map(Self::Real))
+            }
+            other => serde_json::from_value(other.clone()).ok().map(Self::Resource),
+        }
+    }
+}
+
+impl Serialize for Figure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Figure {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(&Value::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("not a figure"))
+    }
+}
+
+/// For people: a real number has five significant digits, and all of its whole part.
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Missing => Ok(()),
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Real(real) if !real.is_normal() => write!(f, "{real}"),
+            Self::Real(real) => {
+                write!(f, "{real:.*}", (4.0 - real.abs().log10().floor()).max(0.0) as usize)
+            }
+            Self::Flag(flag) => f.write_str(if flag { "yes" } else { "no" }),
+            Self::Resource(resource) => f.write_str(resource.name()),
+        }
+    }
+}
+
+type Reader = fn(&Report) -> Figure;
+
+fn real(value: Option<f64>) -> Figure {
+    value.map_or(Figure::Missing, Figure::Real)
+}
+
+fn micros(report: &Report, cycles: u64) -> Figure {
+    Figure::Real(report.microseconds(cycles as f64))
+}
+
+fn estimated(report: &Report, read: fn(&Estimate) -> Figure) -> Figure {
+    report.estimate.as_ref().map_or(Figure::Missing, read)
+}
+
+fn over_cores(report: &Report, cycles: fn(&wbsim_sim::CoreSummary) -> u64) -> Figure {
+    let sum = report.summary.cores.iter().map(cycles).try_fold(0, u64::checked_add);
+    sum.map_or(Figure::Missing, Figure::Count)
+}
+
+fn worst_tenant_p99(report: &Report) -> Figure {
+    let spreads = report.summary.tenants.iter().filter_map(|tenant| tenant.latency_cycles);
+    spreads.map(|spread| spread.p99).max().map_or(Figure::Missing, |cycles| micros(report, cycles))
+}
+
+const SIMULATED: &[(&str, Reader)] = &[
+    ("cycles", |r| Figure::Count(r.summary.cycles)),
+    ("throughput_gbps", |r| Figure::Real(r.summary.throughput_gbps)),
+    ("utilization", |r| Figure::Real(r.summary.utilization)),
+    ("packets", |r| Figure::Count(r.summary.packets)),
+    ("blocks", |r| Figure::Count(r.summary.blocks)),
+    ("bits", |r| Figure::Count(r.summary.bits)),
+    ("time_us", |r| micros(r, r.summary.cycles)),
+    ("latency_mean_cycles", |r| Figure::Real(r.summary.latency_cycles.mean)),
+    ("latency_p50_cycles", |r| Figure::Count(r.summary.latency_cycles.p50)),
+    ("latency_p99_cycles", |r| Figure::Count(r.summary.latency_cycles.p99)),
+    ("latency_max_cycles", |r| Figure::Count(r.summary.latency_cycles.max)),
+    ("latency_mean_us", |r| Figure::Real(r.microseconds(r.summary.latency_cycles.mean))),
+    ("latency_p50_us", |r| micros(r, r.summary.latency_cycles.p50)),
+    ("latency_p99_us", |r| micros(r, r.summary.latency_cycles.p99)),
+    ("latency_p999_us", |r| micros(r, r.summary.latency_cycles.p999)),
+    ("worst_tenant_p99_us", worst_tenant_p99),
+    ("transit_mean_cycles", |r| Figure::Real(r.summary.transit_cycles.mean)),
+    ("transit_p99_cycles", |r| Figure::Count(r.summary.transit_cycles.p99)),
+    ("setup_cycles", |r| over_cores(r, |core| core.setup_cycles)),
+    ("blocked_cycles", |r| over_cores(r, |core| core.blocked_cycles)),
+    ("offered_gbps", |r| real(r.summary.offered_gbps)),
+    ("overloaded", |r| Figure::Flag(r.summary.overloaded)),
+    ("bound_gbps", |r| Figure::Real(r.summary.bottleneck.bound_gbps)),
+    ("bottleneck", |r| Figure::Resource(r.summary.bottleneck.kind)),
+    ("verified_blocks", |r| r.summary.verified_blocks.map_or(Figure::Missing, Figure::Count)),
+];
+
+const ESTIMATED: &[(&str, Reader)] = &[
+    ("area_mm2", |r| estimated(r, |e| Figure::Real(e.area_mm2))),
+    ("power_mw", |r| estimated(r, |e| Figure::Real(e.power_mw))),
+    ("energy_pj_per_bit", |r| estimated(r, |e| Figure::Real(e.energy_pj_per_bit))),
+    ("gbps_per_mm2", |r| estimated(r, |e| Figure::Real(e.gbps_per_mm2))),
+    ("gbps_per_w", |r| estimated(r, |e| Figure::Real(e.gbps_per_w))),
+    ("max_clock_mhz", |r| estimated(r, |e| real(e.max_clock_mhz))),
+    ("meets_clock", |r| estimated(r, |e| Figure::Flag(e.meets_clock))),
+    ("extrapolated", |r| estimated(r, |e| Figure::Flag(!e.extrapolated.is_empty()))),
+    ("block_rams", |r| r.block_rams.map_or(Figure::Missing, Figure::Count)),
+];
+
+/// Each tenant has these, as `tenants.NAME.METRIC`.
+const OF_A_TENANT: [&str; 3] = ["throughput_gbps", "latency_p50_us", "latency_p99_us"];
+
+/// The names of all metrics, in the order of a sweep's columns.
+pub fn all<'t>(tenants: impl IntoIterator<Item = &'t str>) -> Vec<String> {
+    let own = SIMULATED.iter().chain(ESTIMATED).map(|(name, _)| (*name).to_owned());
+    let of_tenant = |tenant: &str| OF_A_TENANT.map(|metric| format!("tenants.{tenant}.{metric}"));
+    own.chain(tenants.into_iter().flat_map(of_tenant)).collect()
+}
+
+/// Every metric of a report, with its name.
+pub fn of_report(report: &Report) -> Vec<(String, Figure)> {
+    let names = all(report.summary.tenants.iter().map(|tenant| tenant.name.as_str()));
+    names
+        .into_iter()
+        .map(|name| (read(&name, report), name))
+        .map(|(figure, name)| (name, figure))
+        .collect()
+}
+
+/// Whether a metric is estimated and not simulated.
+pub fn is_estimate(name: &str) -> bool {
+    ESTIMATED.iter().any(|(known, _)| *known == name)
+}
+
+/// Whether a metric's values are numbers, and not flags or names.
+pub fn is_numeric(name: &str) -> bool {
+    !matches!(name, "overloaded" | "bottleneck" | "meets_clock" | "extrapolated")
+}
+
+/// The one of `known` that a user means.
+pub fn find<'k>(typed: &str, known: &'k [String]) -> Result<&'k str, Error> {
+    let exact = known.iter().find(|name| *name == typed);
+    let found = exact.or_else(|| known.iter().find(|name| names::same(name, typed)));
+    let unknown = || {
+        Error::input(format!("unknown metric `{typed}`; {}", names::expected_one_of(typed, known)))
+    };
+    found.map(String::as_str).ok_or_else(unknown)
+}
+
+/// A metric's value in a report.
+pub fn read(name: &str, report: &Report) -> Figure {
+    if let Some((_, reader)) = SIMULATED.iter().chain(ESTIMATED).find(|(known, _)| *known == name) {
+        return reader(report);
+    }
+    let of_tenant = || {
+        let (tenant, metric) = name.strip_prefix("tenants.")?.rsplit_once('.')?;
+        let tenant = report.summary.tenants.iter().find(|known| known.name == tenant)?;
+        let latency = |percentile: fn(Spread) -> u64| {
+            Some(micros(report, percentile(tenant.latency_cycles?)))
+        };
+        match metric {
+            "throughput_gbps" => Some(Figure::Real(tenant.throughput_gbps)),
+            "latency_p50_us" => latency(|spread| spread.p50),
+            "latency_p99_us" => latency(|spread| spread.p99),
+            _ => None,
+        }
+    };
+    of_tenant().unwrap_or(Figure::Missing)
+}

@@ -1,0 +1,110 @@
+//! The result of a run, as it is saved.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use wbsim_sim::{Chip, Summary};
+
+use crate::estimate::Estimate;
+use crate::scenario::build_chip;
+use crate::{Config, Error, FORMAT_VERSION};
+
+/// The result of a run. As JSON, the members of `summary` stand beside the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of the format.
+    pub version: u32,
+    /// The config with every default filled in, which runs again as it is.
+    pub config: Value,
+    /// What was simulated.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Area and power, which are estimated and not simulated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+    /// Why there is no estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_estimate: Option<String>,
+    /// The estimated block RAMs of all polynomial multipliers, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block_rams: Option<u64>,
+    /// What the user should know about how the input was read. They are not saved.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn new(
+        config: Value,
+        summary: Summary,
+        estimate: Result<Estimate, String>,
+        block_rams: Option<u64>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let no_estimate = estimate.as_ref().err().cloned();
+        Self {
+            version: FORMAT_VERSION,
+            config,
+            summary,
+            estimate: estimate.ok(),
+            no_estimate,
+            block_rams,
+            warnings,
+        }
+    }
+
+    /// Whether JSON text is meant as a report, and not as a config.
+    pub fn is_one(text: &str) -> bool {
+        #[derive(Deserialize)]
+        struct Members {
+            config: Option<serde::de::IgnoredAny>,
+        }
+        serde_json::from_str(text).is_ok_and(|members: Members| members.config.is_some())
+    }
+
+    /// Reads a saved report. `name` stands for it in messages.
+    pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
+        check_version(name, text)?;
+        let report: Self = serde_json::from_str(text).map_err(|error| {
+            Error::input(format!("{name}: not a report of `wbsim run`: {error}"))
+        })?;
+        if !report.config["clock_mhz"].as_f64().is_some_and(|clock| clock > 0.0) {
+            return Err(Error::input(format!(
+                "{name}: config.clock_mhz: expected a number above 0"
+            )));
+        }
+        Ok(report)
+    }
+
+    /// The clock.
+    pub fn clock_mhz(&self) -> f64 {
+        self.config["clock_mhz"].as_f64().unwrap_or(f64::NAN)
+    }
+
+    /// Cycles of this chip as microseconds.
+    pub fn microseconds(&self, cycles: f64) -> f64 {
+        cycles / self.clock_mhz()
+    }
+
+    /// Builds the chip again. The workload's trace need not exist any more.
+    pub fn chip(&self) -> Result<Chip, Error> {
+        let config = Config::from_value("the report's config", self.config.clone())?;
+        Ok(build_chip(&mut config.settings()?).map_err(|problem| config.locate(problem))?.0)
+    }
+}
+
+/// Refuses JSON results of a later format by name, before any of their keys is misread.
+pub(crate) fn check_version(name: &str, text: &str) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    match serde_json::from_str(text) {
+        Ok(Versioned { version }) if version > u64::from(FORMAT_VERSION) => {
+            Err(Error::input(format!(
+                "{name}: version: found {version}, expected at most {FORMAT_VERSION}; this file is from a later wbsim"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
