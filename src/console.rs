@@ -25,14 +25,22 @@ pub(crate) struct FormatArg {
 }
 
 pub(crate) fn print(text: &str) -> Result {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    print_with(|stdout| stdout.write_all(text.as_bytes()))
+}
+
+pub(crate) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    let written = write(&mut stdout).and_then(|()| stdout.flush());
     written.map_err(|error| Failure::writing(Path::new("standard output"), &error))
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> Result {
-    let text = serde_json::to_string_pretty(value).map_err(Failure::failed)?;
-    print(&(text + "\n"))
+    print_with(|stdout| write_json(stdout, value))
+}
+
+pub(crate) fn write_json(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *writer, value)?;
+    writeln!(writer)
 }
 
 pub(crate) fn warn(message: impl Display) {

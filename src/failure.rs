@@ -19,6 +19,22 @@ pub(crate) enum Failure {
     ClosedPipe,
 }
 
+/// A failed write that knows its file, for code that sees only a writer.
+#[derive(Debug)]
+struct WriteError(String);
+
+impl Display for WriteError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WriteError {}
+
+pub(crate) fn naming_the_file(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), WriteError(format!("cannot write {}: {error}", path.display())))
+}
+
 impl Failure {
     pub(crate) fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
@@ -35,6 +51,9 @@ impl Failure {
     pub(crate) fn writing(path: &Path, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ if error.get_ref().is_some_and(|inner| inner.is::<WriteError>()) => {
+                Self::failed(error)
+            }
             _ => Self::Failed(format!("cannot write {}: {error}", path.display())),
         }
     }
@@ -47,5 +66,18 @@ impl Failure {
         };
         console::tell("error", message);
         ExitCode::from(status)
+    }
+}
+
+impl From<wbsim_study::Error> for Failure {
+    fn from(error: wbsim_study::Error) -> Self {
+        use wbsim_sim::Error::{Contract, DataOutput, Mismatch, Observer};
+        match &error {
+            wbsim_study::Error::Simulation(Observer { source, .. } | DataOutput(source)) => {
+                Self::writing(Path::new("the output"), source)
+            }
+            wbsim_study::Error::Simulation(Mismatch(_) | Contract(_)) => Self::failed(error),
+            _ => Self::input(error),
+        }
     }
 }

@@ -38,12 +38,28 @@ pub(crate) fn bytes(flag: &str, text: &str) -> Result<Zeroizing<Vec<u8>>> {
     }
 }
 
+/// Hex text that must hold exactly `length` bytes.
+pub(crate) fn sized(source: &str, text: &str, length: usize) -> Result<Zeroizing<Vec<u8>>> {
+    let bytes = bytes(source, text)?;
+    if bytes.len() != length {
+        let (found, digits) = (bytes.len(), 2 * length);
+        return Err(Failure::input(format!(
+            "{source}: found {found} bytes, expected {length} ({digits} hex digits)"
+        )));
+    }
+    Ok(bytes)
+}
+
 /// A 16-byte key or IV.
 pub(crate) fn key(flag: &str, text: &str) -> Result<Zeroizing<Key>> {
-    let bytes = bytes(flag, text)?;
-    Key::try_from(bytes.as_slice()).map(Zeroizing::new).map_err(|_| {
-        Failure::input(format!("{flag}: found {} bytes, expected 16 (32 hex digits)", bytes.len()))
-    })
+    sized(flag, text, size_of::<Key>()).map(|bytes| to_key(&bytes))
+}
+
+/// Of bytes whose length has been checked.
+pub(crate) fn to_key(bytes: &[u8]) -> Zeroizing<Key> {
+    let mut key = Zeroizing::new(Key::default());
+    key.copy_from_slice(bytes);
+    key
 }
 
 /// One number of up to 64 bits.

@@ -1,6 +1,55 @@
 //! A cycle-accurate simulator of the UpWB and SiWB cryptographic accelerators.
+//!
+//! A [`Config`] is checked once into a [`Scenario`], which runs to a [`Report`]:
+//!
+//! ```
+//! let mut config = wbsim::preset("pattern-9")?;
+//! assert_eq!(config.check()?.run()?.summary.cycles, 2780);
+//!
+//! config.set("scheduler.output_buffer", "2")?;
+//! assert_eq!(config.check()?.run()?.summary.cycles, 2111);
+//! # Ok::<(), wbsim::Error>(())
+//! ```
+//!
+//! To go beyond what a config can say, implement [`hardware::Core`], [`sim::Placement`],
+//! [`sim::Workload`] or [`sim::Observer`], and run a [`sim::Simulation`]. The programs under
+//! `examples/` show how.
+//!
+//! The names in this crate, [`cipher`] and [`gf`] included, keep working in later releases. The
+//! other `wbsim-*` crates are its parts, and are not meant to be depended on.
 
 #![forbid(unsafe_code)]
 
+mod presets;
+
+pub use presets::{preset, preset_names};
 pub use wbsim_cipher as cipher;
 pub use wbsim_gf as gf;
+pub use wbsim_study::estimate::{Area, Estimate};
+pub use wbsim_study::{Config, Error, Report, Scenario};
+
+/// Cores: the trait by which the scheduler knows them, and the built-in ones.
+pub mod hardware {
+    pub use wbsim_engines::{
+        AesCore, AesMode, AesParams, ArxCore, ArxParams, ArxVariant, Level, PolymulCore,
+        PolymulParams,
+    };
+    pub use wbsim_hardware::{
+        Batch, Controller, Core, Cost, Datapath, Divergence, FixedCore, FtpCore, FtpParams,
+        Function, Handover, Key, Multiplier, Operation, ParameterError, Stage, StageState,
+    };
+}
+
+/// The chip: scheduler, workloads, observers and statistics.
+pub mod sim {
+    pub use wbsim_sim::placement::{Candidates, CoreView, Placement, Policy};
+    pub use wbsim_sim::workload::{
+        Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic, Workload,
+    };
+    pub use wbsim_sim::{
+        Activity, Beat, Bottleneck, Chip, ChipBuilder, CoreSummary, Data, Dispatch, Error,
+        Fidelity, FunctionId, HeldBy, Limit, Link, Measured, Mismatch, Observer, Order, Packet,
+        Record, Resource, Scheduler, Simulation, Spread, Summary, TenantId, TenantSummary,
+        Trackers,
+    };
+}

@@ -5,12 +5,17 @@
 mod commands;
 mod console;
 mod failure;
+mod flags;
 mod hex_text;
+mod key_file;
 mod output;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use wbsim_cipher::Backend;
+
+use crate::failure::Failure;
 
 /// A cycle-accurate simulator of cryptographic accelerators
 #[derive(Parser)]
@@ -21,7 +26,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let cli = Cli::parse();
+    let backend = Backend::from_environment()
+        .map_err(|error| Failure::input(format!("{}: {error}", Backend::VARIABLE)));
+    match backend.and_then(|_| cli.command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

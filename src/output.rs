@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, naming_the_file};
 
 #[derive(clap::Args)]
 pub(crate) struct ForceArg {
@@ -20,6 +20,7 @@ pub(crate) struct ForceArg {
 /// refusal costs no time. The input `-` is standard input, and the output `-` standard output.
 pub(crate) struct Outputs {
     force: bool,
+    stdout_is_taken: bool,
     inputs: Vec<PathBuf>,
     claimed: Vec<PathBuf>,
 }
@@ -30,7 +31,16 @@ impl Outputs {
         inputs: impl IntoIterator<Item = P>,
     ) -> Self {
         let inputs = inputs.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { force: force.force, inputs, claimed: Vec::new() }
+        Self { force: force.force, stdout_is_taken: false, inputs, claimed: Vec::new() }
+    }
+
+    /// For a command that prints a result, which nothing may be mixed with.
+    pub(crate) fn beside_a_result(self) -> Self {
+        Self { stdout_is_taken: true, ..self }
+    }
+
+    pub(crate) fn replaces(&self) -> bool {
+        self.force
     }
 
     pub(crate) fn create(&mut self, path: &Path) -> Result<OutputFile> {
@@ -62,6 +72,11 @@ impl Outputs {
     fn open(&mut self, path: &Path, private: bool) -> Result<OutputFile> {
         let failed = |error: io::Error| Failure::writing(path, &error);
         if path == Path::new("-") {
+            if self.stdout_is_taken {
+                return Err(Failure::input(
+                    "standard output holds this command's result; name a file in place of -",
+                ));
+            }
             return Ok(OutputFile::new(path, Box::new(io::stdout()), None));
         }
         // A device or a pipe holds nothing to keep, and must not be renamed over.
@@ -132,11 +147,11 @@ impl OutputFile {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        self.writer.write(bytes).map_err(|error| naming_the_file(&self.path, &error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.writer.flush().map_err(|error| naming_the_file(&self.path, &error))
     }
 }
 

@@ -1,13 +1,30 @@
 //! The commands.
 
 mod cipher;
+mod compare;
+mod completions;
+mod config;
 mod engines;
 mod ftp;
+mod merge;
+mod optimize;
+mod patterns;
+mod run;
+mod sweep;
+mod validate;
 
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Run(Box<run::Args>),
+    Patterns(patterns::Args),
+    Validate(validate::Args),
+    Config(config::Args),
+    Sweep(sweep::Args),
+    Merge(merge::Args),
+    Optimize(optimize::Args),
+    Compare(compare::Args),
     #[command(flatten)]
     Cipher(cipher::Command),
     #[command(flatten)]
@@ -15,6 +32,7 @@ pub(crate) enum Command {
     /// Run one hardware unit on given operands
     #[command(subcommand, after_help = "Example:\n  wbsim unit xor-network --constant 68")]
     Unit(Unit),
+    Completions(completions::Args),
 }
 
 #[derive(clap::Subcommand)]
@@ -28,10 +46,19 @@ pub(crate) enum Unit {
 impl Command {
     pub(crate) fn run(self) -> Result {
         match self {
+            Self::Run(args) => args.run(),
+            Self::Patterns(args) => args.run(),
+            Self::Validate(args) => args.run(),
+            Self::Config(args) => args.run(),
+            Self::Sweep(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Optimize(args) => args.run(),
+            Self::Compare(args) => args.run(),
             Self::Cipher(command) => command.run(),
             Self::Ftp(command) => command.run(),
             Self::Unit(Unit::Ftp(unit)) => unit.run(),
             Self::Unit(Unit::Engines(unit)) => unit.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

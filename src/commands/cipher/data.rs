@@ -1,7 +1,6 @@
 //! Where the data comes from and goes to: hex on the command line, or files.
 
-use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Result};
@@ -26,13 +25,6 @@ pub(super) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if is_standard_stream(path) {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(|error| Failure::reading(path, &error))?))
-}
-
 impl DataArgs {
     pub(super) fn open(&self, outputs: &mut Outputs) -> Result<(Source, Sink)> {
         let (Some(input), Some(output)) = (&self.input, &self.output) else {
@@ -48,7 +40,10 @@ impl DataArgs {
             let file = input.metadata().ok().filter(|metadata| metadata.is_file());
             (input.display().to_string(), file.map(|metadata| metadata.len()))
         };
-        Ok((Source { name, length, reader: open(input)? }, Sink::File(outputs.create(output)?)))
+        Ok((
+            Source { name, length, reader: wbsim_study::input::open(input)? },
+            Sink::File(outputs.create(output)?),
+        ))
     }
 }
 

@@ -9,7 +9,7 @@ mod pi;
 mod shape;
 mod table;
 
-use wbsim_cipher::{Backend, Direction};
+use wbsim_cipher::Direction;
 
 use crate::failure::{Failure, Result};
 
@@ -33,7 +33,6 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self) -> Result {
-        Backend::from_environment().map_err(blame(Backend::VARIABLE))?;
         match self {
             Self::Encrypt(args) => args.run(Direction::Encrypt),
             Self::Decrypt(args) => args.run(Direction::Decrypt),

@@ -5,13 +5,14 @@
 
 use rayon::prelude::*;
 use wbsim_cipher::Direction;
-use wbsim_study::names::choose;
 
 use super::data::{Sink, Source};
 use super::engine::Engine;
-use super::{blame, keys, refuse};
+use super::{blame, refuse};
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
+use crate::hex_text;
 
 /// A thread's share at a time: whole vector batches of 15-byte and of 16-byte blocks.
 const TASK_BYTES: usize = 15 * 16 * 128;
@@ -47,7 +48,7 @@ enum Padding {
 #[command(next_help_heading = "Block ciphers")]
 pub(super) struct ModeArgs {
     /// ecb (raw blocks), cbc or ctr [default: ecb]
-    #[arg(long, value_parser = |text: &str| choose(text, Mode::ALL, Mode::name))]
+    #[arg(long, value_parser = one_of(Mode::ALL, Mode::name))]
     mode: Option<Mode>,
     /// One block: the IV of cbc, or the first counter of ctr, which counts big-endian
     #[arg(long, value_name = "HEX")]
@@ -78,7 +79,7 @@ impl ModeArgs {
         refuse([idle_iv, ("--padding pkcs7", mode == Mode::Ctr && padded)], &subject)?;
         let block_bytes = engine.block_bytes();
         let chain = match &self.iv {
-            Some(text) => keys::sized("--iv", text, block_bytes)?.to_vec(),
+            Some(text) => hex_text::sized("--iv", text, block_bytes)?.to_vec(),
             None if mode == Mode::Ecb => Vec::new(),
             None => {
                 return Err(Failure::input(format!(

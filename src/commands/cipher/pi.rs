@@ -6,10 +6,11 @@ use wbsim_cipher::Direction;
 use wbsim_cipher::pi::{Edition, Error, ParameterSet, PiCipher};
 
 use super::data::DataArgs;
-use super::keys::{KeyArgs, sized};
+use super::keys::KeyArgs;
 use super::{blame, refuse};
 use crate::failure::{Failure, Result};
 use crate::hex_text;
+use crate::hex_text::sized;
 use crate::output::Outputs;
 
 /// The whole message is held in memory, since nothing may leave before the tag is checked.

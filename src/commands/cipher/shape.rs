@@ -1,10 +1,10 @@
 //! The flags that set a space-hard cipher's rounds and variants.
 
 use wbsim_cipher::{ElementOrder, Params, YoroiOrder};
-use wbsim_study::names::choose;
 
 use super::blame;
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 use crate::hex_text;
 
 #[derive(clap::Args)]
@@ -21,11 +21,11 @@ pub(super) struct ShapeArgs {
     matrix: Option<String>,
     /// How elements are read: little as in the hardware, big as in the authors' C [default: little]
     #[arg(long, value_name = "ORDER")]
-    #[arg(value_parser = |text: &str| choose(text, ElementOrder::ALL, ElementOrder::name))]
+    #[arg(value_parser = one_of(ElementOrder::ALL, ElementOrder::name))]
     element_order: Option<ElementOrder>,
     /// Yoroi's layers: affine-first or linear-first [default: affine-first]
     #[arg(long, value_name = "ORDER")]
-    #[arg(value_parser = |text: &str| choose(text, YoroiOrder::ALL, YoroiOrder::name))]
+    #[arg(value_parser = one_of(YoroiOrder::ALL, YoroiOrder::name))]
     yoroi_order: Option<YoroiOrder>,
 }
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
 use wbsim_cipher::{Algorithm, Direction, Params, TableWriter};
-use wbsim_study::names::choose;
 
 use super::blame;
 use super::data::is_standard_stream;
@@ -12,6 +11,7 @@ use super::keys::KeyArgs;
 use super::shape::ShapeArgs;
 use crate::console::{self, JobsArg};
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 use crate::output::{ForceArg, Outputs};
 
 #[derive(clap::Args)]
@@ -19,13 +19,13 @@ pub(crate) struct Args {
     /// spnbox-8 (516 bytes), spnbox-16 or warx-16 (128 KiB), yoroi-16 (384 KiB), spnbox-24
     /// (48 MiB), spnbox-32 (16 GiB) or yoroi-32 (48 GiB)
     #[arg(long, value_name = "NAME")]
-    #[arg(value_parser = |text: &str| choose(text, Algorithm::ALL, Algorithm::name))]
+    #[arg(value_parser = one_of(Algorithm::ALL, Algorithm::name))]
     cipher: Algorithm,
     #[command(flatten)]
     keys: KeyArgs,
     /// What the table is for: encrypt or decrypt. CTR uses an encrypt table both ways
     #[arg(long, default_value = "encrypt")]
-    #[arg(value_parser = |text: &str| choose(text, Direction::ALL, Direction::name))]
+    #[arg(value_parser = one_of(Direction::ALL, Direction::name))]
     operation: Direction,
     /// The file to write; - is standard output
     #[arg(long, value_name = "FILE")]

@@ -5,9 +5,9 @@ mod vmm;
 mod xor_network;
 
 use wbsim_hardware::ParameterError;
-use wbsim_study::names;
 
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -41,14 +41,6 @@ impl Unit {
             Self::XorNetwork(args) => args.run(),
         }
     }
-}
-
-/// A flag's parser that takes one of `choices` by name.
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl Fn(&str) -> std::result::Result<T, String> + Clone + Send + Sync {
-    move |text| names::choose(text, choices, name)
 }
 
 /// Each parameter has a flag of the same name.

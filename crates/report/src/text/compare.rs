@@ -1,0 +1,94 @@
+//! Two runs side by side.
+
+use serde_json::Value;
+use wbsim_study::compare::{Change, Comparison};
+
+use super::{figure_cell, plain, plural, rounded, wrapped};
+use crate::table::{Cell, Table};
+
+/// The difference in one sentence.
+pub fn finding(comparison: &Comparison) -> String {
+    let [a, b] = comparison.reports.each_ref().map(|report| report.summary.throughput_gbps);
+    let settings = plural(comparison.config.len() as u64, "setting");
+    match differing(comparison).count() {
+        0 => format!("The results are the same; the configs differ in {settings}."),
+        _ => format!(
+            "Throughput goes from {} to {} Gbit/s ({:+.1}%); the configs differ in {settings}.",
+            rounded(a),
+            rounded(b),
+            (b / a - 1.0) * 100.0
+        ),
+    }
+}
+
+fn differing(comparison: &Comparison) -> impl Iterator<Item = &Change> {
+    comparison.results.iter().filter(|row| row.a != row.b)
+}
+
+/// The config values that differ.
+pub fn config(comparison: &Comparison) -> Table {
+    let cell = |value: &Value| {
+        let text = if value.is_null() { "(none)".to_owned() } else { plain(value) };
+        Cell::text(match text.char_indices().nth(50) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
+        })
+    };
+    let mut table = Table::new(["setting", "A", "B"]);
+    for setting in &comparison.config {
+        table.push([Cell::text(&setting.path), cell(&setting.a), cell(&setting.b)]);
+    }
+    table
+}
+
+/// The three main metrics, and every other that differs.
+pub fn results(comparison: &Comparison) -> Table {
+    let mut table = Table::new(["metric", "A", "B", "change"]);
+    for (_, row) in
+        comparison.results.iter().enumerate().filter(|(place, row)| *place < 3 || row.a != row.b)
+    {
+        let change = row
+            .change
+            .map_or(Cell::text(""), |change| Cell::Number(format!("{:+.1}%", change * 100.0)));
+        let estimated =
+            if wbsim_study::metrics::is_estimate(&row.metric) { " (estimate)" } else { "" };
+        table.push([
+            Cell::text(format!("{}{estimated}", row.metric)),
+            figure_cell(row.a),
+            figure_cell(row.b),
+            change,
+        ]);
+    }
+    table
+}
+
+/// For a terminal.
+pub fn to_text(comparison: &Comparison) -> String {
+    let [a, b] = &comparison.names;
+    let mut text = wrapped("A: ", a) + &wrapped("B: ", b) + &wrapped("", &finding(comparison));
+    for table in
+        [config(comparison), results(comparison)].iter().filter(|table| !table.rows().is_empty())
+    {
+        text += &format!("\n{}", table.to_text());
+    }
+    text
+}
+
+/// In full, for CSV.
+pub fn rows(comparison: &Comparison) -> Table {
+    let mut table = Table::new(["kind", "name", "a", "b", "change"]);
+    for setting in &comparison.config {
+        table.push([
+            Cell::text("config"),
+            Cell::text(&setting.path),
+            Cell::json(&setting.a),
+            Cell::json(&setting.b),
+        ]);
+    }
+    for row in &comparison.results {
+        let [a, b, change] =
+            [row.a.to_json(), row.b.to_json(), row.change.into()].map(|value| Cell::json(&value));
+        table.push([Cell::text("result"), Cell::text(&row.metric), a, b, change]);
+    }
+    table
+}

@@ -1,0 +1,49 @@
+//! Each command's result in words and tables, for the terminal and for pages.
+
+pub mod compare;
+pub mod logs;
+pub mod patterns;
+pub mod run;
+pub mod search;
+pub mod sweep;
+pub mod validate;
+
+use serde_json::Value;
+use wbsim_study::metrics::Figure;
+
+use crate::table::{Cell, printable};
+
+/// Text is wrapped to fit a terminal this wide.
+const WIDTH: usize = 100;
+
+/// A figure for people.
+pub fn figure_cell(figure: Figure) -> Cell {
+    match figure {
+        Figure::Count(_) | Figure::Real(_) => Cell::number(figure),
+        _ => Cell::text(figure),
+    }
+}
+
+/// A config value without its quotes.
+pub fn plain(value: &Value) -> String {
+    Cell::json(value).as_str().to_owned()
+}
+
+/// Four significant digits, and all of the whole part.
+fn rounded(number: f64) -> String {
+    let decimals =
+        if number.is_normal() { (3.0 - number.abs().log10().floor()).max(0.0) } else { 0.0 };
+    format!("{number:.*}", decimals as usize)
+}
+
+fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A paragraph that begins with `lead`, its further lines indented to match.
+pub fn wrapped(lead: &str, text: &str) -> String {
+    let indent = " ".repeat(lead.len());
+    let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent);
+    let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), options) + "\n"
+}

@@ -1,0 +1,85 @@
+//! The workload patterns, a row each.
+
+use wbsim_study::patterns::{Claim, PatternReport};
+use wbsim_study::validate::Status;
+
+use super::{plain, wrapped};
+use crate::table::{Cell, Table};
+
+fn claims(patterns: &[PatternReport]) -> impl Iterator<Item = (usize, &Claim)> {
+    patterns.iter().flat_map(|pattern| pattern.claims.iter().map(|claim| (pattern.pattern, claim)))
+}
+
+/// How many of the paper's claims hold.
+pub fn finding(patterns: &[PatternReport]) -> String {
+    let holding = claims(patterns).filter(|(_, claim)| claim.status == Status::Match).count();
+    match claims(patterns).count() {
+        0 => "The paper claims nothing of these alone.".to_owned(),
+        all => {
+            format!("{holding} of the paper's {all} claims hold, each judged on a single burst.")
+        }
+    }
+}
+
+/// A sentence for each claim that does not hold.
+pub fn notes(patterns: &[PatternReport]) -> Vec<String> {
+    let note = |(pattern, claim): (usize, &Claim)| {
+        let reason = claim.reason.as_deref().unwrap_or_default();
+        let Claim { claim, simulated, status, .. } = claim;
+        format!("Pattern {pattern}, {claim}: {} ({simulated}). {reason}", status.name())
+            .trim_end()
+            .to_owned()
+    };
+    claims(patterns).filter(|(_, claim)| claim.status != Status::Match).map(note).collect()
+}
+
+/// For people.
+pub fn table(patterns: &[PatternReport]) -> Table {
+    let mut table =
+        Table::new(["pattern", "dispatch", "obuffer", "cycles", "Gbit/s", "utilization", "claims"]);
+    for PatternReport { pattern, claims, report, .. } in patterns {
+        let verdict = |claim: &Claim| {
+            let short = claim.claim.replace("utilization ", "");
+            format!("{short}: {}", if claim.status == Status::Match { "yes" } else { "NO" })
+        };
+        table.push([
+            Cell::number(pattern),
+            Cell::text(plain(&report.config["scheduler"]["dispatch"])),
+            Cell::json(&report.config["scheduler"]["output_buffer"]),
+            Cell::number(report.summary.cycles),
+            Cell::decimal(report.summary.throughput_gbps, 3),
+            Cell::percent(report.summary.utilization),
+            Cell::text(claims.iter().map(verdict).collect::<Vec<String>>().join("; ")),
+        ]);
+    }
+    table
+}
+
+/// For a terminal.
+pub fn to_text(patterns: &[PatternReport]) -> String {
+    let notes: String = notes(patterns).iter().map(|note| wrapped("", note)).collect();
+    format!("{}\n{}\n{notes}", table(patterns).to_text(), finding(patterns))
+}
+
+/// In full, for CSV.
+pub fn rows(patterns: &[PatternReport]) -> Table {
+    let names = wbsim_study::metrics::all([]);
+    let mut table = Table::new(
+        std::iter::once("pattern").chain(names.iter().map(String::as_str)).chain(["claims"]),
+    );
+    for PatternReport { pattern, claims, report, .. } in patterns {
+        let figures = names
+            .iter()
+            .map(|name| Cell::json(&wbsim_study::metrics::read(name, report).to_json()));
+        let claims: Vec<String> = claims
+            .iter()
+            .map(|claim| format!("{}: {}", claim.claim, claim.status.name()))
+            .collect();
+        table.push(
+            std::iter::once(Cell::number(pattern))
+                .chain(figures)
+                .chain([Cell::text(claims.join("; "))]),
+        );
+    }
+    table
+}

@@ -1,0 +1,242 @@
+//! One run, on one screen.
+
+use wbsim_sim::{CoreSummary, Resource, Spread, TenantSummary};
+use wbsim_study::{Report, metrics};
+
+use super::{plural, rounded, wrapped};
+use crate::table::{Cell, Table};
+
+/// Past this many, equal cores share a row, and further rows are left to JSON.
+const SCREEN_ROWS: usize = 10;
+
+/// The config's description, or what its cores run.
+pub fn title(report: &Report) -> String {
+    let cores = plural(report.summary.cores.len() as u64, "core");
+    let chip = format!("{cores} at {} MHz", report.clock_mhz());
+    match report.config["description"].as_str() {
+        Some(description) => format!("{description} ({chip})"),
+        None => chip,
+    }
+}
+
+/// The result in one sentence.
+pub fn finding(report: &Report) -> String {
+    let summary = &report.summary;
+    format!(
+        "{} Gbit/s at {:.1}% utilization. The bottleneck is {}.",
+        rounded(summary.throughput_gbps),
+        summary.utilization * 100.0,
+        bottleneck(report)
+    )
+}
+
+fn bottleneck(report: &Report) -> String {
+    let summary = &report.summary;
+    match summary.bottleneck.kind {
+        Resource::Core => {
+            let number = summary.bottleneck.core.unwrap_or(0);
+            let most = summary.cores.get(number).map_or(0.0, |core| core.utilization);
+            match summary.cores.iter().filter(|core| core.utilization >= 0.99 * most).count() {
+                _ if summary.cores.len() == 1 => "the core".to_owned(),
+                1 => format!("core {number}, which has the most work"),
+                equals if equals == summary.cores.len() => {
+                    "the cores, all equally loaded".to_owned()
+                }
+                equals => format!("core {number}, one of {equals} with the most work"),
+            }
+        }
+        Resource::InputBus => "the input bus, with the buffers that it fills".to_owned(),
+        Resource::OutputBus => "the output bus".to_owned(),
+        Resource::Link => "the host link".to_owned(),
+        Resource::Ordering => {
+            "ordering: packets enter and leave in order, so cores wait for each other".to_owned()
+        }
+        Resource::OfferedLoad => "too little offered load: the chip could take more".to_owned(),
+        other => other.name().to_owned(),
+    }
+}
+
+fn spread(report: &Report, spread: Spread) -> String {
+    let Spread { mean, p50, p99, max, .. } = spread;
+    let micros = rounded(report.microseconds(p99 as f64));
+    format!("mean {mean:.1}, p50 {p50}, p99 {p99}, max {max} cycles; p99 is {micros} us")
+}
+
+/// The headline figures, each with its label.
+pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
+    let summary = &report.summary;
+    let offered =
+        summary.offered_gbps.map(|gbps| format!("; {} offered", rounded(gbps))).unwrap_or_default();
+    let limits = summary
+        .bottleneck
+        .limits
+        .iter()
+        .map(|limit| format!("{} {}", limit.kind.name(), rounded(limit.bound_gbps)));
+    let warmup = summary.measured.map(|measured| summary.packets.saturating_sub(measured.packets));
+    let mut facts = vec![
+        (
+            "Throughput",
+            format!(
+                "{} Gbit/s of a bound of {}{offered}",
+                rounded(summary.throughput_gbps),
+                rounded(summary.bottleneck.bound_gbps)
+            ),
+        ),
+        ("Utilization", format!("{:.1}%", summary.utilization * 100.0)),
+        (
+            "Cycles",
+            format!(
+                "{} ({} us) for {}, {}{}",
+                summary.cycles,
+                rounded(report.microseconds(summary.cycles as f64)),
+                plural(summary.packets, "packet"),
+                plural(summary.blocks, "block"),
+                warmup
+                    .map(|packets| format!("; warm-up {}", plural(packets, "packet")))
+                    .unwrap_or_default(),
+            ),
+        ),
+        ("Bottleneck", bottleneck(report)),
+        ("Bounds", format!("{} Gbit/s", limits.collect::<Vec<String>>().join(", "))),
+        ("Latency", spread(report, summary.latency_cycles)),
+    ];
+    if summary.overloaded {
+        let cause = if summary.offered_gbps.is_some() {
+            "more is offered than the chip can take"
+        } else {
+            "all packets arrive at once"
+        };
+        facts.push((
+            "Overloaded",
+            format!("{cause}, so latency only measures the length of the run"),
+        ));
+    }
+    facts.push(("Transit", spread(report, summary.transit_cycles)));
+    if let Some(verified) = summary.verified_blocks {
+        let unchecked =
+            if verified < summary.blocks { "; the other cores compute nothing" } else { "" };
+        facts.push((
+            "Verified",
+            format!(
+                "{verified} of {} equal the reference{unchecked}",
+                plural(summary.blocks, "block")
+            ),
+        ));
+    }
+    facts.extend(estimates(report));
+    facts
+}
+
+fn estimates(report: &Report) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    if let Some(estimate) = &report.estimate {
+        let figures =
+            [estimate.area_mm2, estimate.power_mw, estimate.gbps_per_mm2, estimate.gbps_per_w];
+        let [area, power, per_area, per_watt] = figures.map(rounded);
+        let volts = estimate.voltage_v;
+        facts.push(("Estimated", format!("{area} mm2, {power} mW at {volts:.2} V; {per_area} Gbit/s per mm2, {per_watt} per W")));
+        if !estimate.extrapolated.is_empty() {
+            facts.push(("Extrapolated", estimate.extrapolated.join(", ")));
+        }
+        if let Some(max) = estimate.max_clock_mhz.filter(|_| !estimate.meets_clock) {
+            facts.push((
+                "Too fast",
+                format!("the critical path is estimated to allow only {max:.0} MHz"),
+            ));
+        }
+    }
+    facts.extend(report.block_rams.map(|rams| ("Estimated", plural(rams, "block RAM"))));
+    facts.extend(report.no_estimate.iter().map(|reason| ("No area", reason.clone())));
+    facts
+}
+
+/// Where the cores' cycles went. With many cores, neighbours of one design share a row.
+pub fn cores(report: &Report) -> Table {
+    let cores = &report.summary.cores;
+    let same = |a: &CoreSummary, b: &CoreSummary| {
+        let design = |core: &CoreSummary| {
+            (core.cipher.clone(), core.operation.clone(), core.batch_blocks, core.batch_cycles)
+        };
+        cores.len() > SCREEN_ROWS && design(a) == design(b)
+    };
+    let mut table = Table::new([
+        "core", "runs", "batch", "packets", "busy", "setup", "blocked", "draining", "idle",
+    ]);
+    let mut first = 0;
+    for group in cores.chunk_by(same) {
+        let (core, last) = (&group[0], first + group.len() - 1);
+        let share = |cycles: fn(&CoreSummary) -> u64| {
+            let sum: f64 = group.iter().map(|core| cycles(core) as f64).sum();
+            Cell::percent(sum / group.len() as f64 / report.summary.cycles as f64)
+        };
+        table.push([
+            Cell::text(if last == first { first.to_string() } else { format!("{first}-{last}") }),
+            Cell::text(format!("{} {}", core.cipher, core.operation)),
+            Cell::text(format!("{} in {} cycles", core.batch_blocks, core.batch_cycles)),
+            Cell::number(group.iter().map(|core| u128::from(core.packets)).sum::<u128>()),
+            share(|core| core.busy_cycles),
+            share(|core| core.setup_cycles),
+            share(|core| core.blocked_cycles),
+            share(|core| core.draining_cycles),
+            share(|core| core.idle_cycles),
+        ]);
+        first = last + 1;
+    }
+    table
+}
+
+/// What each tenant got, if the workload has tenants.
+pub fn tenants(report: &Report) -> Option<Table> {
+    let mut table = Table::new(["tenant", "packets", "Gbit/s", "p50 us", "p99 us", "held up by"]);
+    for tenant in &report.summary.tenants {
+        let micros = |percentile: fn(Spread) -> u64| match tenant.latency_cycles {
+            Some(spread) => Cell::decimal(report.microseconds(percentile(spread) as f64), 3),
+            None => Cell::text(""),
+        };
+        table.push([
+            Cell::text(&tenant.name),
+            Cell::number(tenant.packets),
+            Cell::decimal(tenant.throughput_gbps, 3),
+            micros(|spread| spread.p50),
+            micros(|spread| spread.p99),
+            Cell::text(holders(tenant)),
+        ]);
+    }
+    (!table.rows().is_empty()).then_some(table)
+}
+
+fn holders(tenant: &TenantSummary) -> String {
+    let main = tenant.held_by.iter().take(3).filter(|held| held.share >= 0.005);
+    let named = main.map(|held| {
+        format!(
+            "{} {:.0}%",
+            if held.tenant == tenant.name { "itself" } else { &held.tenant },
+            held.share * 100.0
+        )
+    });
+    named.collect::<Vec<String>>().join(", ")
+}
+
+/// All of it, for a terminal.
+pub fn to_text(report: &Report) -> String {
+    let mut text = wrapped("", &title(report)) + "\n";
+    for (label, fact) in facts(report) {
+        text += &wrapped(&format!("{label:14}"), &fact);
+    }
+    for table in std::iter::once(cores(report)).chain(tenants(report)) {
+        text.push('\n');
+        text.extend(table.to_text().split_inclusive('\n').take(1 + SCREEN_ROWS));
+        if let Some(more @ 1..) = table.rows().len().checked_sub(SCREEN_ROWS) {
+            text += &format!("and {more} more; see --format json\n");
+        }
+    }
+    text
+}
+
+/// One row with a column for each metric, for CSV.
+pub fn row(report: &Report) -> Table {
+    let metrics = metrics::of_report(report);
+    let mut table = Table::new(metrics.iter().map(|(name, _)| name));
+    table.push(metrics.iter().map(|(_, figure)| Cell::json(&figure.to_json())));
+    table
+}

@@ -1,0 +1,109 @@
+//! Published figures beside simulated ones.
+
+use serde_json::Value;
+use wbsim_study::validate::{Check, Status};
+
+use super::{plain, wrapped};
+use crate::table::{Cell, Table};
+
+/// How many checks have each status.
+pub fn finding(checks: &[Check]) -> String {
+    let count = |&status: &Status| {
+        format!(
+            "{} {}",
+            checks.iter().filter(|check| check.status == status).count(),
+            status.name()
+        )
+    };
+    format!(
+        "{} checks: {}",
+        checks.len(),
+        Status::ALL.iter().map(count).collect::<Vec<String>>().join(", ")
+    )
+}
+
+/// With as many decimals as the published number has, and at least one where it has any.
+fn simulated(check: &Check) -> Cell {
+    let decimals =
+        plain(&check.published).split_once('.').map_or(1, |(_, decimals)| decimals.len().min(4));
+    match &check.simulated {
+        Value::Number(number) if number.is_f64() => {
+            Cell::decimal(number.as_f64().unwrap_or(f64::NAN), decimals)
+        }
+        other => Cell::json(other),
+    }
+}
+
+/// A table for each source, with the reasons as numbered notes under it.
+pub fn to_text(checks: &[Check]) -> String {
+    let mut sources: Vec<&str> = Vec::new();
+    for check in checks {
+        if !sources.contains(&check.source.as_str()) {
+            sources.push(&check.source);
+        }
+    }
+    sources
+        .iter()
+        .map(|source| {
+            section(source, checks.iter().filter(|check| check.source == *source).collect())
+        })
+        .collect()
+}
+
+fn section(source: &str, checks: Vec<&Check>) -> String {
+    let mut reasons: Vec<&str> = Vec::new();
+    let mut table = Table::new(["check", "published", "simulated", "unit", "status"]);
+    let mut waveforms = String::new();
+    for check in checks {
+        let mut status = check.status.name().to_owned();
+        if let Some(reason) = check.reason.as_deref() {
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+            status +=
+                &format!(" [{}]", reasons.iter().take_while(|&&known| known != reason).count() + 1);
+        }
+        let published = plain(&check.published);
+        match check.name.strip_suffix(&format!(": {published}")) {
+            // Too long to stand side by side.
+            None if published.len() > 50 => {
+                let simulated = plain(&check.simulated);
+                waveforms += &format!(
+                    "{}: {status}\n  published  {published}\n  simulated  {simulated}\n",
+                    check.name
+                );
+            }
+            short => table.push([
+                Cell::text(short.unwrap_or(&check.name)),
+                Cell::json(&check.published),
+                simulated(check),
+                Cell::text(&check.unit),
+                Cell::text(status),
+            ]),
+        }
+    }
+    let table = if table.rows().is_empty() { String::new() } else { table.to_text() };
+    let notes: String = (1..)
+        .zip(reasons)
+        .map(|(number, reason)| wrapped(&format!("[{number}] "), reason))
+        .collect();
+    format!("== {source}\n{table}{waveforms}{notes}\n")
+}
+
+/// In full, for CSV.
+pub fn rows(checks: &[Check]) -> Table {
+    let mut table =
+        Table::new(["name", "source", "published", "simulated", "unit", "status", "reason"]);
+    for check in checks {
+        table.push([
+            Cell::text(&check.name),
+            Cell::text(&check.source),
+            Cell::json(&check.published),
+            Cell::json(&check.simulated),
+            Cell::text(&check.unit),
+            Cell::text(check.status.name()),
+            Cell::text(check.reason.as_deref().unwrap_or_default()),
+        ]);
+    }
+    table
+}

@@ -1,0 +1,66 @@
+//! `optimize`: the best design under constraints.
+
+use wbsim_report::text::{search as text, sweep::write_csv};
+use wbsim_study::optimize::{Constraint, Direction, Objective, Outcome, Search};
+use wbsim_study::sweep::Shard;
+
+use super::sweep::{Shown, Space};
+use crate::console::{self, Format};
+use crate::failure::{Failure, Result};
+use crate::output::ForceArg;
+
+/// Find the best design under constraints, and the Pareto front
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("goal").required(true))]
+#[command(after_help = "The exit status is 1 if nothing meets the constraints.\n\nExample:\n  \
+    wbsim optimize siwb --vary cores.0.count=1..16 --minimize area_mm2 --subject-to 'throughput_gbps>=12'")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    space: Space,
+    /// The metric to make least
+    #[arg(long, value_name = "METRIC", group = "goal")]
+    minimize: Option<String>,
+    /// The metric to make greatest
+    #[arg(long, value_name = "METRIC", group = "goal")]
+    maximize: Option<String>,
+    /// A bound that must hold, such as 'latency_p99_us<5'
+    #[arg(long, value_name = "CONSTRAINT")]
+    subject_to: Vec<String>,
+    #[command(flatten)]
+    shown: Shown,
+    #[command(flatten)]
+    force: ForceArg,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let sweep = self.space.sweep()?;
+        let outline = sweep.outline();
+        let objective = match &self.minimize {
+            Some(metric) => Objective::new(outline, metric, Direction::Minimize)?,
+            None => Objective::new(
+                outline,
+                self.maximize.as_deref().unwrap_or_default(),
+                Direction::Maximize,
+            )?,
+        };
+        let constraints = self.subject_to.iter().map(|text| Constraint::parse(outline, text));
+        let constraints = constraints.collect::<std::result::Result<_, _>>()?;
+        let more =
+            self.shown.metrics(outline)?.unwrap_or_else(|| vec!["throughput_gbps", "bottleneck"]);
+
+        let mut outputs = self.space.outputs(&sweep, &self.force);
+        let results = self.space.run(&sweep, Shard::WHOLE, &mut outputs)?;
+        results.idle_axes().into_iter().for_each(console::warn);
+        let search = Search::new(&results, objective, constraints)?;
+        match self.shown.format.format {
+            Format::Table => console::print(&text::to_text(&search, &results, &more))?,
+            Format::Json => console::print_json(&Outcome::new(&search, &results))?,
+            Format::Csv => {
+                let front = search.pareto_front.iter().filter_map(|&point| results.point(point));
+                console::print_with(|stdout| write_csv(&results, front, stdout))?;
+            }
+        }
+        search.best().map(drop).ok_or_else(|| Failure::failed("nothing meets the constraints"))
+    }
+}

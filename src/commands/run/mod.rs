@@ -1,0 +1,80 @@
+//! `run`: one simulation.
+
+mod data;
+mod progress;
+
+use std::path::PathBuf;
+
+use wbsim_report::text::logs::{PacketLog, TraceWriter};
+use wbsim_report::text::run;
+use wbsim_sim::Observer;
+
+use self::data::DataArgs;
+use self::progress::Progress;
+use crate::console::{self, Format, FormatArg};
+use crate::failure::Result;
+use crate::flags::{ConfigArgs, FidelityArg};
+use crate::output::{ForceArg, OutputFile, Outputs};
+
+/// Simulate a chip
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wbsim run siwb --set cores.0.cipher=warx-16")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    config: ConfigArgs,
+    #[command(flatten)]
+    fidelity: FidelityArg,
+    #[command(flatten)]
+    format: FormatArg,
+    /// Write every packet's times as CSV
+    #[arg(long, value_name = "FILE")]
+    packet_log: Option<PathBuf>,
+    /// Write the workload as a trace, which `--trace` replays to the same result
+    #[arg(long, value_name = "FILE")]
+    save_trace: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let fidelity = self.fidelity.fidelity;
+        let (scenario, mut data) = self.data.prepare(self.config.load()?, fidelity)?;
+        let chip = scenario.chip();
+
+        let inputs = scenario.input_files().into_iter().chain(self.data.input_files());
+        let mut outputs =
+            Outputs::new(&self.force, inputs.chain([self.config.config.clone()])).beside_a_result();
+        let mut create =
+            |path: &Option<PathBuf>| path.as_deref().map(|path| outputs.create(path)).transpose();
+        let (mut log_file, mut trace_file) = (create(&self.packet_log)?, create(&self.save_trace)?);
+        let mut data_file = create(&self.data.output)?;
+
+        let mut log = log_file.as_mut().map(|file| PacketLog::new(chip, file));
+        let mut trace = trace_file.as_mut().map(|file| TraceWriter::new(chip, file));
+        let mut progress = Progress::if_wanted(&scenario, fidelity);
+        let observers = [
+            log.as_mut().map(|log| log as &mut dyn Observer),
+            trace.as_mut().map(|trace| trace as &mut dyn Observer),
+            progress.as_mut().map(|progress| progress as &mut dyn Observer),
+        ];
+        let simulation =
+            scenario.simulation().fidelity(fidelity).data(data.of(&scenario, data_file.as_mut()));
+        let simulation = observers
+            .into_iter()
+            .flatten()
+            .fold(simulation, |run, observer| run.observer(observer));
+        let report = scenario.run_with(simulation)?;
+        drop(progress);
+
+        [log_file, trace_file, data_file].into_iter().flatten().try_for_each(OutputFile::finish)?;
+        report.warnings.iter().for_each(console::warn);
+        match self.format.format {
+            Format::Table => console::print(&run::to_text(&report)),
+            Format::Json => console::print_json(&report),
+            Format::Csv => console::print(&run::row(&report).to_csv()),
+        }
+    }
+}

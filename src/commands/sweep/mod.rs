@@ -1,0 +1,177 @@
+//! `sweep`: every combination of some config values.
+
+mod journal;
+pub(super) mod saving;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use wbsim_report::text::sweep as text;
+use wbsim_study::metrics;
+use wbsim_study::sweep::{Point, Results, Shard, Sweep};
+
+use self::journal::Journal;
+use self::saving::Saving;
+use crate::console::{self, Format, FormatArg, JobsArg};
+use crate::failure::{Failure, Result};
+use crate::flags::{ConfigArgs, FidelityArg};
+use crate::output::{ForceArg, Outputs};
+
+/// Run every combination of some config values
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  wbsim sweep siwb --vary cores.0.count=1..16 --vary scheduler.output_buffer=0,1"
+)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    space: Space,
+    /// Run only this machine's share, with I from 1; `merge` joins the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    shown: Shown,
+    #[command(flatten)]
+    force: ForceArg,
+}
+
+/// The points to run, and how: what `sweep` and `optimize` share.
+#[derive(clap::Args)]
+pub(super) struct Space {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// A config path and its values: `a,b,c`, `1..16` or `100..800:100`
+    #[arg(long, value_name = "PATH=VALUES", required = true, num_args = 1..)]
+    vary: Vec<String>,
+    /// Run each point under this many seeds, and give means with 95% confidence intervals
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    repeats: u32,
+    /// Also write the results here, as .csv or .json. If the command is interrupted, running it
+    /// again goes on from where it was
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    fidelity: FidelityArg,
+    #[command(flatten)]
+    jobs: JobsArg,
+}
+
+impl Space {
+    pub(super) fn sweep(&self) -> Result<Sweep> {
+        Ok(Sweep::new(self.config.load()?, &self.vary, self.repeats, self.fidelity.fidelity)?)
+    }
+
+    pub(super) fn outputs(&self, sweep: &Sweep, force: &ForceArg) -> Outputs {
+        Outputs::new(force, sweep.input_files().iter().chain([&self.config.config]))
+            .beside_a_result()
+    }
+
+    /// Runs the points that are not on disk already, and saves all if asked to.
+    pub(super) fn run(
+        &self,
+        sweep: &Sweep,
+        shard: Shard,
+        outputs: &mut Outputs,
+    ) -> Result<Results> {
+        let wanted: Vec<u64> = shard.points(sweep.outline().total_points).collect();
+        let Some(path) = &self.output else {
+            return self.run_points(sweep, &wanted, Vec::new(), None);
+        };
+        if !outputs.replaces()
+            && let Some(finished) = saving::finished(path, sweep, &wanted)
+        {
+            console::tell(
+                "note",
+                format!("{} already holds these results; --force runs them again", path.display()),
+            );
+            return Ok(finished);
+        }
+        let saving = Saving::new(path, outputs)?;
+        let (journal, done) = Journal::open(path, sweep.outline(), &wanted, outputs)?;
+        match self.run_points(sweep, &wanted, done, Some(&journal)) {
+            Ok(results) => {
+                saving.finish(&results).and_then(|()| journal.remove()).map(|()| results)
+            }
+            // Nothing but errors is in it.
+            Err(failure @ Failure::Input(_)) => journal.remove().and(Err(failure)),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn run_points(
+        &self,
+        sweep: &Sweep,
+        wanted: &[u64],
+        mut points: Vec<Point>,
+        journal: Option<&Journal>,
+    ) -> Result<Results> {
+        let done: HashSet<u64> = points.iter().map(|point| point.point).collect();
+        let left: Vec<u64> = wanted.iter().copied().filter(|point| !done.contains(point)).collect();
+        let bar = console::progress(left.len() as u64, "sweeping");
+        points.extend(console::with_threads(self.jobs.jobs, || {
+            sweep.run(&left, |point| {
+                bar.inc(1);
+                journal.map_or(Ok(()), |journal| journal.append(point))
+            })
+        })?);
+        drop(bar);
+        sweep.run_warnings().into_iter().for_each(console::warn);
+
+        let results = sweep.results(points);
+        let is_whole = results.points.len() as u64 == results.total_points;
+        match results.points.first().and_then(|first| first.error.as_ref()) {
+            Some(error) if is_whole && results.points.iter().all(|point| point.error.is_some()) => {
+                Err(Failure::input(format!("every point is invalid; the first: {error}")))
+            }
+            _ => Ok(results),
+        }
+    }
+}
+
+/// How points are printed.
+#[derive(clap::Args)]
+pub(super) struct Shown {
+    /// The metrics that the table shows; CSV and JSON always have all
+    #[arg(long, value_name = "METRIC,...", value_delimiter = ',')]
+    show: Vec<String>,
+    #[command(flatten)]
+    pub(super) format: FormatArg,
+}
+
+impl Shown {
+    /// The metrics asked for, if any.
+    pub(super) fn metrics<'r>(&self, outline: &'r Results) -> Result<Option<Vec<&'r str>>> {
+        if !self.show.is_empty() && self.format.format != Format::Table {
+            return Err(Failure::input(
+                "--show chooses the columns of the table; CSV and JSON always have all",
+            ));
+        }
+        let found = self.show.iter().map(|name| metrics::find(name.trim(), &outline.metrics));
+        Ok(Some(found.collect::<std::result::Result<Vec<&str>, _>>()?)
+            .filter(|found| !found.is_empty()))
+    }
+
+    pub(super) fn print(&self, results: &Results) -> Result {
+        results.warnings().into_iter().for_each(console::warn);
+        match self.format.format {
+            Format::Table => {
+                let metrics =
+                    self.metrics(results)?.unwrap_or_else(|| text::default_metrics(results));
+                console::print(&text::table(results, &results.points, &metrics).to_text())
+            }
+            Format::Json => console::print_json(results),
+            Format::Csv => {
+                console::print_with(|stdout| text::write_csv(results, &results.points, stdout))
+            }
+        }
+    }
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let sweep = self.space.sweep()?;
+        self.shown.metrics(sweep.outline())?;
+        let mut outputs = self.space.outputs(&sweep, &self.force);
+        let results = self.space.run(&sweep, self.shard.unwrap_or(Shard::WHOLE), &mut outputs)?;
+        self.shown.print(&results)
+    }
+}

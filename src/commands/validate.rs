@@ -1,0 +1,41 @@
+//! `validate`: the model against the papers.
+
+use serde_json::json;
+use wbsim_report::text::validate as text;
+use wbsim_study::FORMAT_VERSION;
+use wbsim_study::validate::{self, Status};
+
+use crate::console::{self, Format, FormatArg};
+use crate::failure::{Failure, Result};
+
+/// Set simulated figures beside published ones
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wbsim validate --differences")]
+pub(crate) struct Args {
+    /// Show only the checks that are not a match
+    #[arg(long)]
+    differences: bool,
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let mut checks = validate::checks(&wbsim::preset).map_err(Failure::failed)?;
+        let finding = text::finding(&checks);
+        checks.retain(|check| !self.differences || check.status != Status::Match);
+        match self.format.format {
+            Format::Table => console::print(&format!("{}{finding}\n", text::to_text(&checks)))?,
+            Format::Json => {
+                console::print_json(&json!({ "version": FORMAT_VERSION, "checks": checks }))?
+            }
+            Format::Csv => console::print(&text::rows(&checks).to_csv())?,
+        }
+        match checks.iter().find(|check| check.status == Status::Fail) {
+            Some(check) => {
+                Err(Failure::failed(format!("a check failed: {}, {}", check.source, check.name)))
+            }
+            None => Ok(()),
+        }
+    }
+}
