@@ -1,13 +1,11 @@
 //! `wbsim unit arx`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wbsim_engines::{ArxCore, ArxParams, Program};
 use wbsim_report::table::{Cell, Table};
-use wbsim_study::names;
+use wbsim_study::{input, names};
 
 use super::{bad_flag, pack_words, print_result, run_block, unpack_words};
 use crate::console::{self, Format, FormatArg};
@@ -15,7 +13,7 @@ use crate::failure::{Failure, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An assembly file, or one of star-16, star-32, star-64 and warx-round
+    /// An assembly file (`-` is standard input), or one of star-16, star-32, star-64 and warx-round
     #[arg(long, value_name = "FILE")]
     program: PathBuf,
     /// A number for each `in` of the program, in order
@@ -30,8 +28,8 @@ pub(crate) struct Args {
 
 /// The text of a file, or else of the shipped program of that name.
 fn source(path: &Path) -> Result<String> {
-    if path.exists() {
-        return read_text(path);
+    if path.exists() || path == Path::new(input::STANDARD_INPUT) {
+        return Ok(input::read_text(path, Program::MOST_TEXT_BYTES as u64)?);
     }
     let name = path.to_string_lossy();
     let shipped = names::choose(&name, Program::SHIPPED, |(name, _)| name);
@@ -40,29 +38,6 @@ fn source(path: &Path) -> Result<String> {
             "--program: there is no file {name}; as a shipped program, {expected}"
         ))
     })
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let limited = File::open(path).map(|file| file.take(Program::MOST_TEXT_BYTES as u64 + 1));
-    limited
-        .and_then(|mut file| file.read_to_end(&mut bytes))
-        .map_err(|error| Failure::reading(path, &error))?;
-    let refuse =
-        |expected: &str| Failure::input(format!("{}: expected {expected}", path.display()));
-    if bytes.len() > Program::MOST_TEXT_BYTES {
-        return Err(refuse("at most 4 MiB"));
-    }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-            .ok()
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    text.ok_or_else(|| refuse("text in UTF-8 or UTF-16"))
 }
 
 fn print_listing(format: Format, program: &Program, text: &str) -> Result {
@@ -98,7 +73,7 @@ impl Args {
     pub(super) fn run(self) -> Result {
         let text = source(&self.program)?;
         let program = Program::assemble(&text)
-            .map_err(|error| Failure::input(format!("{}, {error}", self.program.display())))?;
+            .map_err(|error| Failure::input(format!("{}, {error}", input::shown(&self.program))))?;
         let Some(operands) = self.operands else {
             return print_listing(self.output.format, &program, &text);
         };

@@ -1,3 +1,4 @@
 //! The AES, ARX and polynomial multiplier engines.
 
+mod chips;
 mod units;
