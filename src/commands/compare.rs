@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use wbsim_report::html;
+use wbsim_report::saved::Recorded;
 use wbsim_report::text::compare as text;
 use wbsim_sim::Fidelity;
 use wbsim_study::compare::Comparison;
-use wbsim_study::{Report, input, limits};
+use wbsim_study::{Report, Scenario, input, limits};
 
+use super::pictures::{self, HtmlArg};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{FidelityArg, Overrides, SetArgs};
+use crate::output::{ForceArg, Outputs};
 
 /// Set two configs or saved reports side by side
 #[derive(clap::Args)]
@@ -30,13 +34,31 @@ pub(crate) struct Args {
     fidelity: FidelityArg,
     #[command(flatten)]
     format: FormatArg,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    html: HtmlArg,
+}
+
+enum Side {
+    Saved(Box<Recorded<Report>>),
+    ToRun(Box<Scenario>),
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result {
         let mut inputs = vec![self.a.clone(), self.b.clone()];
-        let reports =
+        let [a, b] =
             [self.side(&self.a, &[], &mut inputs)?, self.side(&self.b, &self.set_b, &mut inputs)?];
+        let page = self.html.create(&mut Outputs::new(&self.force, inputs).beside_a_result())?;
+        let result = |side| match side {
+            Side::Saved(recorded) => Ok(*recorded),
+            Side::ToRun(scenario) => {
+                pictures::record(&scenario, self.fidelity.fidelity, page.is_wanted())
+            }
+        };
+        let (a, b) = (result(a)?, result(b)?);
+        a.report.warnings.iter().chain(&b.report.warnings).for_each(console::warn);
         let names = [
             input::shown(&self.a),
             [input::shown(&self.b)]
@@ -45,7 +67,8 @@ impl Args {
                 .collect::<Vec<String>>()
                 .join(", "),
         ];
-        let comparison = Comparison::new(names, reports);
+        let comparison = Comparison::new(names, [a.report, b.report]);
+        page.write(|| html::comparison(&comparison, &[a.timeline, b.timeline]))?;
         match self.format.format {
             Format::Table => console::print(&text::to_text(&comparison)),
             Format::Json => console::print_json(&comparison),
@@ -53,13 +76,13 @@ impl Args {
         }
     }
 
-    /// Reads a saved report or runs a config, and adds the files that it reads to `inputs`.
+    /// Reads a saved report or checks a config, and adds the files that it reads to `inputs`.
     fn side(
         &self,
         name: &Path,
         own_settings: &[String],
         inputs: &mut Vec<PathBuf>,
-    ) -> Result<Report> {
+    ) -> Result<Side> {
         let shown = input::shown(name);
         let is_stream = name == Path::new(input::STANDARD_INPUT)
             || name.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
@@ -76,7 +99,7 @@ impl Args {
                         "{shown} is a saved report, which is not run again, so --set, --trace and --fidelity cannot apply"
                     )));
                 }
-                return Ok(Report::from_json(&shown, &text)?);
+                return Ok(Side::Saved(Box::new(Recorded::from_json(&shown, &text)?)));
             }
             Some(text) if is_stream => {
                 self.overrides.apply(wbsim_study::Config::from_json(&shown, &text)?)?
@@ -85,8 +108,6 @@ impl Args {
         };
         let scenario = SetArgs { settings: own_settings.to_vec() }.apply(config)?.check()?;
         inputs.extend(scenario.input_files());
-        let report = scenario.run_with(scenario.simulation().fidelity(self.fidelity.fidelity))?;
-        report.warnings.iter().for_each(console::warn);
-        Ok(report)
+        Ok(Side::ToRun(Box::new(scenario)))
     }
 }

@@ -9,6 +9,7 @@ mod ftp;
 mod merge;
 mod optimize;
 mod patterns;
+mod pictures;
 mod run;
 mod sweep;
 mod validate;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Merge(merge::Args),
     Optimize(optimize::Args),
     Compare(compare::Args),
+    Plot(pictures::plot::Args),
     #[command(flatten)]
     Cipher(cipher::Command),
     #[command(flatten)]
@@ -54,6 +56,7 @@ impl Command {
             Self::Merge(args) => args.run(),
             Self::Optimize(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Plot(args) => args.run(),
             Self::Cipher(command) => command.run(),
             Self::Ftp(command) => command.run(),
             Self::Unit(Unit::Ftp(unit)) => unit.run(),

@@ -1,9 +1,12 @@
 //! `optimize`: the best design under constraints.
 
+use wbsim_report::html;
+use wbsim_report::picture::{Chart, Choice};
 use wbsim_report::text::{search as text, sweep::write_csv};
 use wbsim_study::optimize::{Constraint, Direction, Objective, Outcome, Search};
 use wbsim_study::sweep::Shard;
 
+use super::pictures::{HtmlArg, PlotArg};
 use super::sweep::{Shown, Space};
 use crate::console::{self, Format};
 use crate::failure::{Failure, Result};
@@ -30,6 +33,10 @@ pub(crate) struct Args {
     shown: Shown,
     #[command(flatten)]
     force: ForceArg,
+    #[command(flatten)]
+    plot: PlotArg,
+    #[command(flatten)]
+    html: HtmlArg,
 }
 
 impl Args {
@@ -50,9 +57,14 @@ impl Args {
             self.shown.metrics(outline)?.unwrap_or_else(|| vec!["throughput_gbps", "bottleneck"]);
 
         let mut outputs = self.space.outputs(&sweep, &self.force);
+        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
         let results = self.space.run(&sweep, Shard::WHOLE, &mut outputs)?;
         results.idle_axes().into_iter().for_each(console::warn);
         let search = Search::new(&results, objective, constraints)?;
+        // A picture that fails must not cost the results.
+        let drawn = page.write(|| html::sweep(&results, Some(&search)));
+        let drawn =
+            drawn.and(plot.write(|| Chart::new(&results, &Choice::default())?.search(&search)));
         match self.shown.format.format {
             Format::Table => console::print(&text::to_text(&search, &results, &more))?,
             Format::Json => console::print_json(&Outcome::new(&search, &results))?,
@@ -61,6 +73,7 @@ impl Args {
                 console::print_with(|stdout| write_csv(&results, front, stdout))?;
             }
         }
+        drawn?;
         search.best().map(drop).ok_or_else(|| Failure::failed("nothing meets the constraints"))
     }
 }

@@ -1,15 +1,19 @@
 //! `patterns`: SiWB's workload patterns.
 
 use serde_json::json;
+use wbsim_report::saved::Recorded;
 use wbsim_report::text::patterns as text;
+use wbsim_report::{Window, html, picture};
 use wbsim_study::patterns::{COUNT, PatternReport, Patterns};
 use wbsim_study::sweep::range;
 use wbsim_study::validate::Status;
 use wbsim_study::{FORMAT_VERSION, limits};
 
+use super::pictures::{self, HtmlArg, PlotArg, TimelineArg};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{FidelityArg, SetArgs};
+use crate::output::{ForceArg, Outputs};
 
 /// Replay SiWB's workload patterns 0 to 12, and check what the paper claims of them
 #[derive(clap::Args)]
@@ -27,18 +31,36 @@ pub(crate) struct Args {
     fidelity: FidelityArg,
     #[command(flatten)]
     format: FormatArg,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    plot: PlotArg,
+    #[command(flatten)]
+    html: HtmlArg,
+    #[command(flatten)]
+    timeline: TimelineArg,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result {
         let fidelity = self.fidelity.fidelity;
         let patterns = Patterns::new(|name| self.set.apply(wbsim::preset(name)?), fidelity)?;
-        let mut reports: Vec<PatternReport> = Vec::new();
+        let inputs = patterns.scenario(0, 1)?.input_files();
+        let mut outputs = Outputs::new(&self.force, inputs).beside_a_result();
+        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
+        let saving = self.timeline.check(self.format.format)?;
+        let wants_timeline = saving.is_asked_for || plot.is_wanted() || page.is_wanted();
+        let mut recorded = Vec::new();
         for number in self.numbers()? {
             let scenario = patterns.scenario(number, self.repeat)?;
-            let report = scenario.run_with(scenario.simulation().fidelity(fidelity))?;
-            reports.push(patterns.judge(number, report)?);
+            let Recorded { report, timeline } =
+                pictures::record(&scenario, fidelity, wants_timeline)?;
+            recorded.push(Recorded { report: patterns.judge(number, report)?, timeline });
         }
+        plot.write(|| picture::patterns(&recorded, Window::WHOLE))?;
+        page.write(|| html::patterns(&recorded, Window::WHOLE))?;
+        recorded.iter_mut().for_each(|each| saving.trim(&mut each.timeline, &each.report.report));
+        let reports: Vec<PatternReport> = recorded.iter().map(|each| each.report.clone()).collect();
         let warnings = reports.iter().flat_map(|pattern| &pattern.report.warnings);
         warnings
             .collect::<std::collections::BTreeSet<&String>>()
@@ -47,7 +69,7 @@ impl Args {
         match self.format.format {
             Format::Table => console::print(&text::to_text(&reports))?,
             Format::Json => {
-                console::print_json(&json!({ "version": FORMAT_VERSION, "patterns": reports }))?
+                console::print_json(&json!({ "version": FORMAT_VERSION, "patterns": recorded }))?
             }
             Format::Csv => console::print(&text::rows(&reports).to_csv())?,
         }

@@ -1,12 +1,15 @@
 //! `validate`: the model against the papers.
 
 use serde_json::json;
+use wbsim_report::picture;
 use wbsim_report::text::validate as text;
 use wbsim_study::FORMAT_VERSION;
 use wbsim_study::validate::{self, Status};
 
+use super::pictures::PlotArg;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
+use crate::output::{ForceArg, Outputs};
 
 /// Set simulated figures beside published ones
 #[derive(clap::Args)]
@@ -17,13 +20,19 @@ pub(crate) struct Args {
     differences: bool,
     #[command(flatten)]
     format: FormatArg,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    plot: PlotArg,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result {
+        let plot = self.plot.create(&mut Outputs::new(&self.force, [""; 0]))?;
         let mut checks = validate::checks(&wbsim::preset).map_err(Failure::failed)?;
         let finding = text::finding(&checks);
         checks.retain(|check| !self.differences || check.status != Status::Match);
+        plot.write(|| picture::checks(&checks))?;
         match self.format.format {
             Format::Table => console::print(&format!("{}{finding}\n", text::to_text(&checks)))?,
             Format::Json => {

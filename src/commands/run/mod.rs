@@ -11,6 +11,7 @@ use wbsim_sim::Observer;
 
 use self::data::DataArgs;
 use self::progress::Progress;
+use super::pictures::RunArgs;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::Result;
 use crate::flags::{ConfigArgs, FidelityArg};
@@ -35,6 +36,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     force: ForceArg,
     #[command(flatten)]
+    pictures: RunArgs,
+    #[command(flatten)]
     data: DataArgs,
 }
 
@@ -51,6 +54,8 @@ impl Args {
             |path: &Option<PathBuf>| path.as_deref().map(|path| outputs.create(path)).transpose();
         let (mut log_file, mut trace_file) = (create(&self.packet_log)?, create(&self.save_trace)?);
         let mut data_file = create(&self.data.output)?;
+        let mut watch =
+            self.pictures.watch(&scenario, fidelity, self.format.format, &mut outputs)?;
 
         let mut log = log_file.as_mut().map(|file| PacketLog::new(chip, file));
         let mut trace = trace_file.as_mut().map(|file| TraceWriter::new(chip, file));
@@ -59,6 +64,7 @@ impl Args {
             log.as_mut().map(|log| log as &mut dyn Observer),
             trace.as_mut().map(|trace| trace as &mut dyn Observer),
             progress.as_mut().map(|progress| progress as &mut dyn Observer),
+            watch.observer(),
         ];
         let simulation =
             scenario.simulation().fidelity(fidelity).data(data.of(&scenario, data_file.as_mut()));
@@ -66,15 +72,17 @@ impl Args {
             .into_iter()
             .flatten()
             .fold(simulation, |run, observer| run.observer(observer));
-        let report = scenario.run_with(simulation)?;
+        let ended = scenario.run_with(simulation);
         drop(progress);
+        let recorded = watch.finish(ended)?;
+        let report = &recorded.report;
 
         [log_file, trace_file, data_file].into_iter().flatten().try_for_each(OutputFile::finish)?;
         report.warnings.iter().for_each(console::warn);
         match self.format.format {
-            Format::Table => console::print(&run::to_text(&report)),
-            Format::Json => console::print_json(&report),
-            Format::Csv => console::print(&run::row(&report).to_csv()),
+            Format::Table => console::print(&self.pictures.under(run::to_text(report), &recorded)),
+            Format::Json => console::print_json(&recorded),
+            Format::Csv => console::print(&run::row(report).to_csv()),
         }
     }
 }

@@ -6,12 +6,15 @@ pub(super) mod saving;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use wbsim_report::html;
+use wbsim_report::picture::{Chart, Choice};
 use wbsim_report::text::sweep as text;
 use wbsim_study::metrics;
 use wbsim_study::sweep::{Point, Results, Shard, Sweep};
 
 use self::journal::Journal;
 use self::saving::Saving;
+use super::pictures::{HtmlArg, PlotArg};
 use crate::console::{self, Format, FormatArg, JobsArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{ConfigArgs, FidelityArg};
@@ -32,6 +35,10 @@ pub(crate) struct Args {
     shown: Shown,
     #[command(flatten)]
     force: ForceArg,
+    #[command(flatten)]
+    plot: PlotArg,
+    #[command(flatten)]
+    html: HtmlArg,
 }
 
 /// The points to run, and how: what `sweep` and `optimize` share.
@@ -171,7 +178,11 @@ impl Args {
         let sweep = self.space.sweep()?;
         self.shown.metrics(sweep.outline())?;
         let mut outputs = self.space.outputs(&sweep, &self.force);
+        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
         let results = self.space.run(&sweep, self.shard.unwrap_or(Shard::WHOLE), &mut outputs)?;
-        self.shown.print(&results)
+        // A picture that fails must not cost the results.
+        let drawn = page.write(|| html::sweep(&results, None));
+        let drawn = drawn.and(plot.write(|| Chart::new(&results, &Choice::default())?.natural()));
+        self.shown.print(&results).and(drawn)
     }
 }

@@ -1,1 +1,10 @@
-//! Pictures, pages and waveforms, as a user asks for them.
+//! Pictures, pages, waveforms and traces.
+
+mod charts;
+mod pages;
+mod perfetto;
+mod runs;
+mod saved;
+mod support;
+mod terminal;
+mod waveform;

@@ -1,0 +1,94 @@
+//! The parts of a page. All text goes through [`text`], so none can become markup.
+
+use serde_json::Value;
+
+use crate::numbers::grouped;
+use crate::picture::{Picture, escaped, plain};
+use crate::table::Table;
+
+/// Rows of a table at most; a browser is slow beyond.
+const ROWS: usize = 2000;
+/// The page may fetch nothing.
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+fn text(text: &str) -> String {
+    escaped(&plain(text))
+}
+
+pub(super) struct Page(String);
+
+impl Page {
+    pub(super) fn new(title: &str, finding: &[String]) -> Self {
+        let (title, style) = (text(title), include_str!("page.css"));
+        let finding: String =
+            finding.iter().map(|sentence| format!("<p>{}</p>\n", text(sentence))).collect();
+        Self(format!(
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{style}</style>\n\
+             </head>\n<body>\n<main>\n<h1>{title}</h1>\n<section id=\"finding\">\n{finding}</section>\n"
+        ))
+    }
+
+    pub(super) fn heading(&mut self, heading: &str) {
+        self.0 += &format!("<h2>{}</h2>\n", text(heading));
+    }
+
+    pub(super) fn note(&mut self, note: &str) {
+        self.0 += &format!("<p class=\"note\">{}</p>\n", text(note));
+    }
+
+    pub(super) fn pictures(&mut self, pictures: impl IntoIterator<Item = Picture>) {
+        for picture in pictures {
+            self.0 += &format!("<figure>\n{}</figure>\n", picture.to_svg());
+        }
+    }
+
+    /// Nothing, for a table without rows.
+    pub(super) fn table(&mut self, heading: &str, table: &Table) {
+        if table.rows().is_empty() {
+            return;
+        }
+        let class = |column| if table.is_numeric(column) { " class=\"number\"" } else { "" };
+        let classes: Vec<&str> = (0..table.header().len()).map(class).collect();
+        let row = |tag: &str, cells: Vec<&str>| {
+            let cells = cells
+                .iter()
+                .zip(&classes)
+                .map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", text(cell)));
+            format!("<tr>{}</tr>\n", cells.collect::<String>())
+        };
+        let head = row("th", table.header().iter().map(String::as_str).collect());
+        let rows = table.rows().iter().take(ROWS);
+        let body: String =
+            rows.map(|cells| row("td", cells.iter().map(|cell| cell.as_str()).collect())).collect();
+        self.heading(heading);
+        self.0 += &format!(
+            "<div class=\"sheet\"><table>\n<thead>{head}</thead>\n<tbody>\n{body}</tbody></table></div>\n"
+        );
+        if table.rows().len() > ROWS {
+            let (shown, all) = (grouped(ROWS as u64), grouped(table.rows().len() as u64));
+            self.note(&format!("The first {shown} of {all} rows; --format csv prints all."));
+        }
+    }
+
+    pub(super) fn config(&mut self, heading: &str, config: &Value) {
+        let lines: Vec<String> = format!("{config:#}").lines().map(text).collect();
+        self.heading(heading);
+        self.0 += &format!("<div class=\"sheet\"><pre>{}</pre></div>\n", lines.join("\n"));
+    }
+
+    /// Ends with the version, and with what is said of the seed.
+    pub(super) fn finish(self, seed: &str) -> String {
+        format!(
+            "{}<footer>Made by wbsim {}. {}</footer>\n</main>\n<div id=\"tip\" role=\"tooltip\" hidden></div>\n\
+             <script>\n{}</script>\n</body>\n</html>\n",
+            self.0,
+            env!("CARGO_PKG_VERSION"),
+            text(seed),
+            include_str!("page.js"),
+        )
+    }
+}

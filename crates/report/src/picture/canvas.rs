@@ -1,0 +1,301 @@
+//! A sheet that is filled from the top down with shapes, in pixels, before any format is chosen.
+
+use super::Picture;
+use super::font::{self, Style};
+use super::palette::{self, Colour};
+
+pub(super) const WIDTH: f64 = 1000.0;
+/// The margins.
+pub(super) const LEFT: f64 = 28.0;
+pub(super) const RIGHT: f64 = WIDTH - LEFT;
+/// Plotters draws in whole units; there are this many to a pixel.
+pub(super) const SCALE: f64 = 2.0;
+
+pub(super) type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Area {
+    pub(super) left: f64,
+    pub(super) top: f64,
+    pub(super) right: f64,
+    pub(super) bottom: f64,
+}
+
+impl Area {
+    pub(super) fn new((left, right): (f64, f64), (top, bottom): (f64, f64)) -> Self {
+        Self { left, top, right, bottom }
+    }
+
+    pub(super) fn around((x, y): Point, radius: f64) -> Self {
+        Self::new((x - radius, x + radius), (y - radius, y + radius))
+    }
+
+    /// What a line of text takes up.
+    pub(super) fn of_text(text: &str, (x, y): Point, style: Style) -> Self {
+        let (left, half) = (x - style.lead(text), style.size / 2.0);
+        Self::new((left, left + style.width(text)), (y - half, y + half))
+    }
+
+    pub(super) fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub(super) fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+
+    pub(super) fn centre(self) -> Point {
+        ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
+    }
+
+    pub(super) fn between(self, left: f64, right: f64) -> Self {
+        Self { left, right, ..self }
+    }
+
+    pub(super) fn meets(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    /// Its corners in plotters' units, at least one apart.
+    pub(super) fn corners(self) -> [(i32, i32); 2] {
+        let (from, to) = (units((self.left, self.top)), units((self.right, self.bottom)));
+        [from, (to.0.max(from.0 + 1), to.1.max(from.1 + 1))]
+    }
+}
+
+pub(super) fn units((x, y): Point) -> (i32, i32) {
+    ((x * SCALE).round() as i32, (y * SCALE).round() as i32)
+}
+
+pub(super) enum Shape {
+    Block(Area, Colour),
+    /// Neighbouring columns on one base line: the left edge and the top of each, then the right end.
+    Columns {
+        base: f64,
+        tops: Vec<Point>,
+        end: f64,
+        colour: Colour,
+    },
+    Line {
+        points: Vec<Point>,
+        width: f64,
+        colour: Colour,
+    },
+    Polygon {
+        points: Vec<Point>,
+        colour: Colour,
+        opacity: f64,
+    },
+    Dot {
+        centre: Point,
+        radius: f64,
+        colour: Colour,
+    },
+    /// `at` is halfway up the lower-case letters; `upright` text runs from bottom to top.
+    Text {
+        text: String,
+        at: Point,
+        style: Style,
+        upright: bool,
+    },
+}
+
+/// What pointing at some areas tells.
+pub(super) struct Hover {
+    pub(super) lines: Vec<String>,
+    pub(super) areas: Vec<Area>,
+}
+
+/// The sign beside an entry of a legend.
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    Block(Colour),
+    Line(Colour),
+    Dashes(Colour),
+    Ring(Colour),
+    /// The marker of this series.
+    Marker(usize, Colour),
+    /// A line with the marker of this series.
+    Series(usize, Colour),
+}
+
+pub(super) struct Canvas {
+    picture: Picture,
+    /// Where the next part goes.
+    pub(super) y: f64,
+}
+
+impl Canvas {
+    pub(super) fn new(title: &str, subtitle: &str) -> Self {
+        let picture = Picture {
+            title: font::plain(title),
+            height: 0.0,
+            shapes: Vec::new(),
+            hovers: Vec::new(),
+        };
+        let mut canvas = Self { picture, y: 18.0 };
+        canvas.paragraph(title, font::TITLE);
+        canvas.paragraph(subtitle, font::NOTE);
+        canvas.y += 8.0;
+        canvas
+    }
+
+    pub(super) fn finish(self) -> Picture {
+        Picture { height: (self.y + 16.0).ceil(), ..self.picture }
+    }
+
+    /// Takes the next `height` pixels between two x positions.
+    pub(super) fn take(&mut self, across: (f64, f64), height: f64) -> Area {
+        self.y += height;
+        Area::new(across, (self.y - height, self.y))
+    }
+
+    pub(super) fn paragraph(&mut self, text: &str, style: Style) {
+        for line in style.wrap(text, RIGHT - LEFT, 3) {
+            let row = self.take((LEFT, RIGHT), (style.size * 1.45).round());
+            self.text(&line, (LEFT, row.centre().1), style);
+        }
+    }
+
+    /// A legend in rows of its own, so that it never covers data.
+    pub(super) fn legend<S: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Key, S)>) {
+        let (mut x, mut y) = (RIGHT, self.y);
+        for (key, label) in entries {
+            let label = font::BODY.fit(label.as_ref(), 440.0);
+            let sign = if matches!(key, Key::Block(_) | Key::Marker(..) | Key::Ring(_)) {
+                12.0
+            } else {
+                26.0
+            };
+            let width = sign + 6.0 + font::BODY.width(&label);
+            if x + width > RIGHT {
+                (x, y) = (LEFT, self.take((LEFT, RIGHT), 20.0).centre().1);
+            }
+            let (ends, middle) = ([(x, y), (x + sign, y)], (x + sign / 2.0, y));
+            match key {
+                Key::Block(colour) => self.block(Area::around(middle, 6.0), colour),
+                Key::Dashes(colour) => self.dashes(ends[0], ends[1], colour),
+                Key::Line(colour) | Key::Series(_, colour) => self.line(ends, 2.0, colour),
+                Key::Ring(colour) => self.ring(middle, colour),
+                Key::Marker(..) => {}
+            }
+            if let Key::Marker(series, colour) | Key::Series(series, colour) = key {
+                self.marker(middle, series, colour);
+            }
+            self.text(&label, (x + sign + 6.0, y), font::BODY);
+            x += width + 20.0;
+        }
+        self.y += 10.0;
+    }
+
+    pub(super) fn add(&mut self, shape: Shape) {
+        self.picture.shapes.push(shape);
+    }
+
+    pub(super) fn block(&mut self, area: Area, colour: Colour) {
+        self.add(Shape::Block(area, colour));
+    }
+
+    /// A block with a label inside, if there is room for it; true if there was.
+    pub(super) fn labelled_block(&mut self, area: Area, colour: Colour, label: &str) -> bool {
+        self.block(area, colour);
+        let size = (area.height() - 2.0).min(12.0);
+        let style = font::BODY.sized(size).centred().coloured(colour.ink());
+        let fits = size >= 8.0 && style.width(label) + 3.0 <= area.width();
+        if fits {
+            self.text(label, (area.centre().0, area.centre().1 + size * 0.08), style);
+        }
+        fits
+    }
+
+    /// Columns from `base` up to each of `tops`, the last of which ends at `end`.
+    pub(super) fn columns(&mut self, base: f64, mut tops: Vec<Point>, end: f64, colour: Colour) {
+        let level = |y: f64| units((0.0, y)).1;
+        tops.dedup_by_key(|top| level(top.1));
+        if tops.iter().any(|top| level(top.1) < level(base)) {
+            self.add(Shape::Columns { base, tops, end, colour });
+        }
+    }
+
+    pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, width: f64, colour: Colour) {
+        self.add(Shape::Line { points: points.into(), width, colour });
+    }
+
+    pub(super) fn dashes(&mut self, from: Point, to: Point, colour: Colour) {
+        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        let at = |distance: f64| {
+            let share = (distance / length).min(1.0);
+            (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
+        };
+        for dash in 0..(length.min(4.0 * WIDTH) / 10.0).ceil() as u32 {
+            let start = f64::from(dash) * 10.0;
+            self.line([at(start), at(start + 5.0)], 1.5, colour);
+        }
+    }
+
+    /// Each series has a shape as well as a colour.
+    pub(super) fn marker(&mut self, (x, y): Point, series: usize, colour: Colour) {
+        let corners: &[Point] = match series % 4 {
+            0 => return self.add(Shape::Dot { centre: (x, y), radius: 4.0, colour }),
+            1 => return self.block(Area::around((x, y), 3.5), colour),
+            2 => &[(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)],
+            _ => &[(0.0, -5.0), (5.0, 4.0), (-5.0, 4.0)],
+        };
+        let points = corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect();
+        self.add(Shape::Polygon { points, colour, opacity: 1.0 });
+    }
+
+    /// A hollow marker, large enough to hide any other.
+    pub(super) fn ring(&mut self, centre: Point, colour: Colour) {
+        self.add(Shape::Dot { centre, radius: 5.5, colour });
+        self.add(Shape::Dot { centre, radius: 4.0, colour: palette::PAPER });
+    }
+
+    pub(super) fn text(&mut self, text: &str, at: Point, style: Style) {
+        self.add(Shape::Text { text: font::plain(text), at, style, upright: false });
+    }
+
+    /// A row's name, to the left of it.
+    pub(super) fn name_row(&mut self, name: &str, row: Area) {
+        let style = font::BODY.sized((row.height() + 1.0).clamp(9.0, 13.0)).right();
+        let name = style.fit(name, row.left - 10.0 - LEFT);
+        self.text(&name, (row.left - 10.0, row.centre().1), style);
+    }
+
+    /// The title of a horizontal axis, in a row of its own.
+    pub(super) fn axis_title(&mut self, title: &str, across: (f64, f64)) {
+        let row = self.take(across, 22.0);
+        self.text(&font::BODY.fit(title, row.width()), row.centre(), font::BODY.centred());
+    }
+
+    /// The title of the vertical axis of `plot`, in the left margin.
+    pub(super) fn upright_title(&mut self, title: &str, plot: Area) {
+        let (text, style) = (font::BODY.fit(title, plot.height()), font::BODY.centred());
+        self.add(Shape::Text { text, at: (LEFT + 6.0, plot.centre().1), style, upright: true });
+    }
+
+    pub(super) fn hover(&mut self, lines: Vec<String>, areas: Vec<Area>) {
+        let lines = lines.iter().map(|line| font::BODY.fit(line, 480.0)).collect();
+        self.picture.hovers.push(Hover { lines, areas });
+    }
+
+    /// A thin horizontal or vertical line.
+    pub(super) fn rule(&mut self, from: Point, to: Point, colour: Colour) {
+        self.block(Area::new((from.0 - 0.5, to.0 + 0.5), (from.1 - 0.5, to.1 + 0.5)), colour);
+    }
+
+    /// A line along the bottom of `plot`, with a labelled tick at each x.
+    pub(super) fn bottom_ticks(&mut self, plot: Area, ticks: &[(f64, String)]) {
+        self.rule((plot.left, plot.bottom), (plot.right, plot.bottom), palette::RULE);
+        for (x, label) in ticks {
+            self.rule((*x, plot.bottom), (*x, plot.bottom + 4.0), palette::RULE);
+            let half = font::SMALL.width(label) / 2.0;
+            let at = (x.min(WIDTH - 6.0 - half).max(6.0 + half), plot.bottom + 15.0);
+            self.text(label, at, font::SMALL.centred());
+        }
+        self.y = self.y.max(plot.bottom + 24.0);
+    }
+}

@@ -1,0 +1,71 @@
+//! Two runs' main figures side by side.
+
+use wbsim_study::compare::Comparison;
+
+use super::axis::is_drawable;
+use super::canvas::{Area, Canvas, Key, LEFT, RIGHT};
+use super::{Picture, font, labels, palette};
+use crate::numbers::rounded;
+
+const METRICS: [&str; 8] = [
+    "throughput_gbps",
+    "utilization",
+    "cycles",
+    "latency_p99_us",
+    "transit_p99_cycles",
+    "area_mm2",
+    "power_mw",
+    "gbps_per_mm2",
+];
+const COLOURS: [palette::Colour; 2] = [palette::ORANGE, palette::BLUE];
+
+/// A pair of bars for each main metric that both runs have.
+pub fn comparison(comparison: &Comparison) -> Picture {
+    let mut canvas = Canvas::new(
+        "A beside B",
+        "Each pair of bars has its own scale, from 0. On the right: B against A.",
+    );
+    let [a, b] = &comparison.names;
+    canvas.legend(COLOURS.map(Key::Block).into_iter().zip([format!("A: {a}"), format!("B: {b}")]));
+    // In a backlog, latency only measures the length of the run.
+    let backlog = comparison
+        .reports
+        .iter()
+        .any(|report| report.summary.overloaded || report.summary.offered_gbps.is_none());
+    let left = LEFT + 10.0 + font::BODY.widest(METRICS.map(labels::metric_title));
+    for metric in METRICS.into_iter().filter(|metric| !(backlog && metric.starts_with("latency"))) {
+        let Some(row) = comparison.results.iter().find(|row| row.metric == metric) else {
+            continue;
+        };
+        let drawable =
+            |figure: Option<f64>| figure.filter(|&figure| figure >= 0.0 && is_drawable(figure));
+        let (Some(a), Some(b)) = (drawable(row.a.number()), drawable(row.b.number())) else {
+            continue;
+        };
+        let area = canvas.take((left, RIGHT - 190.0), 32.0);
+        canvas.y += 10.0;
+        canvas.name_row(&labels::metric_title(metric), area);
+        for ((value, colour), top) in
+            [a, b].into_iter().zip(COLOURS).zip([area.top, area.top + 16.0])
+        {
+            let end = area.left + area.width() * value / a.max(b).max(f64::MIN_POSITIVE);
+            canvas.block(Area::new((area.left, end), (top, top + 15.0)), colour);
+            canvas.text(
+                &rounded(value, 4),
+                (end + 6.0, top + 8.5),
+                font::SMALL.coloured(palette::INK),
+            );
+        }
+        let change = if a == b {
+            Some("same".to_owned())
+        } else {
+            row.change.map(|change| format!("{:+.1}%", change * 100.0))
+        };
+        canvas.text(
+            &font::HEADING.fit(&change.unwrap_or_default(), 80.0),
+            (RIGHT, area.centre().1),
+            font::HEADING.right(),
+        );
+    }
+    canvas.finish()
+}

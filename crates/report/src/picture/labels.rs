@@ -1,0 +1,101 @@
+//! Metrics and config paths in words.
+
+use wbsim_study::metrics;
+
+/// A name's ending, and the unit that it stands for. Longer endings come first.
+const UNITS: [(&str, &str); 9] = [
+    ("_pj_per_bit", "pJ/bit"),
+    ("_gbps", "Gbit/s"),
+    ("_cycles", "cycles"),
+    ("_us", "µs"),
+    ("_mm2", "mm²"),
+    ("_mw", "mW"),
+    ("_mhz", "MHz"),
+    ("_bits", "bits"),
+    ("_buffer", "packets"),
+];
+
+fn split_unit(name: &str) -> (&str, Option<&'static str>) {
+    let known =
+        UNITS.iter().find_map(|&(ending, unit)| Some((name.strip_suffix(ending)?, Some(unit))));
+    known.unwrap_or((name, None))
+}
+
+/// A metric in lower-case words, and its unit.
+fn in_words(metric: &str) -> (String, Option<&'static str>) {
+    if let Some((tenant, metric)) =
+        metric.strip_prefix("tenants.").and_then(|rest| rest.rsplit_once('.'))
+    {
+        let (words, unit) = in_words(metric);
+        return (format!("{words} of {tenant}"), unit);
+    }
+    let (stem, unit) = match metric {
+        "gbps_per_mm2" => ("throughput per area", Some("Gbit/s per mm²")),
+        "gbps_per_w" => ("throughput per watt", Some("Gbit/s per W")),
+        "cycles" => ("length of the run", Some("cycles")),
+        "utilization" => (metric, Some("fraction")),
+        _ => split_unit(metric),
+    };
+    let words = match (stem, stem.split_once('_')) {
+        ("worst_tenant_p99", _) => "worst tenant's p99 latency".to_owned(),
+        ("offered", _) => "offered load".to_owned(),
+        ("bound", _) => "throughput bound".to_owned(),
+        ("setup" | "blocked", _) => format!("{stem} time of all cores"),
+        (_, Some(("latency", "p999"))) => "p99.9 latency".to_owned(),
+        (_, Some(("latency", figure))) => format!("{figure} latency"),
+        (_, Some(("transit", figure))) => format!("{figure} transit time"),
+        _ => stem.replace('_', " "),
+    };
+    (if metrics::is_estimate(metric) { format!("estimated {words}") } else { words }, unit)
+}
+
+pub(super) fn metric(name: &str) -> String {
+    in_words(name).0
+}
+
+/// As the beginning of a title. A percentile keeps its small `p`.
+pub(super) fn capitalized(words: &str) -> String {
+    let mut characters = words.chars();
+    match characters.next() {
+        Some(first) if !characters.as_str().starts_with(|c: char| c.is_ascii_digit()) => {
+            first.to_uppercase().chain(characters).collect()
+        }
+        _ => words.to_owned(),
+    }
+}
+
+/// A metric as the title of an axis.
+pub(super) fn metric_title(name: &str) -> String {
+    match in_words(name) {
+        (words, Some(unit)) => format!("{} ({unit})", capitalized(&words)),
+        (words, None) => capitalized(&words),
+    }
+}
+
+pub(super) fn counts_cores(path: &str) -> bool {
+    path.starts_with("cores.") && path.ends_with(".count")
+}
+
+/// A path as the title of an axis: as it was typed, so that it can be found in the config.
+pub(super) fn path_title(path: &str) -> String {
+    match split_unit(path).1 {
+        _ if counts_cores(path) => format!("Cores ({path})"),
+        Some(unit) => format!("{path} ({unit})"),
+        None => path.to_owned(),
+    }
+}
+
+/// Whether more of a metric is better.
+pub(super) fn is_gain(metric: &str) -> bool {
+    metric.contains("gbps")
+        || matches!(metric, "utilization" | "max_clock_mhz" | "packets" | "blocks" | "bits")
+}
+
+pub(super) fn best(metric: &str) -> &'static str {
+    if is_gain(metric) { "highest" } else { "lowest" }
+}
+
+/// Such as `Throughput against cores.0.count`.
+pub(super) fn title(name: &str, relation: &str, paths: &[&str]) -> String {
+    format!("{} {relation} {}", capitalized(&metric(name)), paths.join(" and "))
+}

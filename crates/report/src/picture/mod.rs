@@ -1,0 +1,39 @@
+//! Pictures of runs, patterns, sweeps and checks, as SVG and PNG.
+
+mod axis;
+mod canvas;
+mod checks;
+mod comparison;
+mod font;
+mod labels;
+mod lanes;
+mod palette;
+mod raster;
+mod ring;
+mod run;
+mod svg;
+mod sweep;
+
+pub use checks::checks;
+pub use comparison::comparison;
+pub(crate) use font::plain;
+pub use ring::ring;
+pub(crate) use run::side_by_side;
+pub use run::{Run, patterns};
+pub(crate) use svg::escaped;
+pub use sweep::{Chart, Choice};
+
+/// A finished drawing, in no format yet.
+pub struct Picture {
+    title: String,
+    height: f64,
+    shapes: Vec<canvas::Shape>,
+    hovers: Vec<canvas::Hover>,
+}
+
+/// Why a picture cannot be drawn from what was given.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+type Result<T = Picture> = std::result::Result<T, Error>;

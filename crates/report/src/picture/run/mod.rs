@@ -1,0 +1,116 @@
+//! Pictures of one run.
+
+mod cycles;
+mod latency;
+mod sheet;
+mod throughput;
+mod timeline;
+
+use std::ops::Range;
+
+pub use sheet::patterns;
+pub(crate) use sheet::side_by_side;
+use wbsim_sim::{CoreSummary, Summary};
+use wbsim_study::Report;
+
+use super::{Error, Result, lanes};
+use crate::Window;
+use crate::numbers::{counted, name_cycles, percent, rounded};
+use crate::timeline::Timeline;
+
+/// What the pictures of a run are drawn from.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    summary: &'a Summary,
+    clock_mhz: f64,
+    /// Without one, only what the totals tell can be drawn.
+    timeline: Option<&'a Timeline>,
+    window: Window,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(report: &'a Report, timeline: Option<&'a Timeline>, window: Window) -> Self {
+        Self { summary: &report.summary, clock_mhz: report.clock_mhz(), timeline, window }
+    }
+
+    /// The timeline, and the cycles of it that the window holds.
+    fn shown(&self) -> Result<(&'a Timeline, Range<u64>)> {
+        let timeline = self.timeline.ok_or_else(|| {
+            Error("the report has no timeline; save it with `run --timeline --format json`".into())
+        })?;
+        let span = timeline.span();
+        let shown = self.window.clip(span.clone()).ok_or_else(|| {
+            Error(format!(
+                "the window {} lies outside the timeline, which covers {}",
+                self.window,
+                name_cycles(&span)
+            ))
+        })?;
+        Ok((timeline, shown))
+    }
+
+    fn is_whole(&self, cycles: &Range<u64>) -> bool {
+        *cycles == (0..self.summary.cycles)
+    }
+
+    /// Whether the window leaves part of the run out.
+    fn is_windowed(&self) -> bool {
+        !self.window.clip(0..self.summary.cycles).is_some_and(|cycles| self.is_whole(&cycles))
+    }
+
+    /// A title, with the cycles if they are not the whole run.
+    fn title(&self, subject: &str, cycles: &Range<u64>) -> String {
+        if self.is_whole(cycles) {
+            subject.to_owned()
+        } else {
+            format!("{subject}, {}", name_cycles(cycles))
+        }
+    }
+
+    /// The chip and the run's result in a line.
+    fn subtitle(&self) -> String {
+        let summary = self.summary;
+        let groups: Vec<&[CoreSummary]> =
+            summary.cores.chunk_by(|a, b| function(a) == function(b)).collect();
+        let chip = if groups.len() <= 3 {
+            let groups =
+                groups.iter().map(|group| format!("{} × {}", group.len(), function(&group[0])));
+            groups.collect::<Vec<_>>().join(", ")
+        } else {
+            counted(summary.cores.len() as u64, "core")
+        };
+        format!(
+            "{chip}. The run: {} in {}, {} Gbit/s, {} utilization.",
+            counted(summary.packets, "packet"),
+            counted(summary.cycles, "cycle"),
+            rounded(summary.throughput_gbps, 3),
+            percent(summary.utilization),
+        )
+    }
+
+    fn time_title(&self) -> String {
+        format!("Time (cycles at {} MHz)", rounded(self.clock_mhz, 5))
+    }
+
+    fn warmup_packets(&self) -> u64 {
+        self.summary
+            .measured
+            .map_or(0, |measured| self.summary.packets.saturating_sub(measured.packets))
+    }
+
+    /// The names of lanes that hold `per_lane` cores each, with the cipher where cores differ.
+    fn lane_names(&self, per_lane: usize) -> Vec<String> {
+        let cores = &self.summary.cores;
+        let mixed = cores.iter().any(|core| core.cipher != cores[0].cipher);
+        let name = |(lane, members): (usize, &[CoreSummary])| match (lane * per_lane, members) {
+            (first, [core]) if mixed => format!("{} · core {first}", core.cipher),
+            (first, [_]) => format!("core {first}"),
+            (first, _) => format!("cores {first}–{}", first + members.len() - 1),
+        };
+        cores.chunks(per_lane).enumerate().map(name).collect()
+    }
+}
+
+fn function(core: &CoreSummary) -> String {
+    format!("{} {}", core.cipher, core.operation)
+}

@@ -1,0 +1,133 @@
+//! Several short runs on one sheet, at one time scale.
+
+use wbsim_study::patterns::PatternReport;
+
+use super::Run;
+use super::lanes::{self, Lanes};
+use crate::numbers::{counted, percent};
+use crate::picture::axis::TimeAxis;
+use crate::picture::canvas::{Canvas, LEFT, RIGHT};
+use crate::picture::{Error, Result, font, palette};
+use crate::saved::Recorded;
+use crate::timeline::DETAILED_PACKETS;
+use crate::timeline::bins::LANES;
+use crate::{Window, text};
+
+/// Panels at most: SiWB has 13 patterns.
+const PANELS: usize = 64;
+
+/// The timelines of workload patterns.
+pub fn patterns(patterns: &[Recorded<PatternReport>], window: Window) -> Result {
+    let panels = patterns.iter().map(|pattern| {
+        let config = &pattern.report.report.config;
+        let cores: Vec<String> = config["workload"]["sequence"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(text::plain)
+            .collect();
+        let [dispatch, buffer] =
+            ["dispatch", "output_buffer"].map(|key| text::plain(&config["scheduler"][key]));
+        let order = if cores.is_empty() {
+            String::new()
+        } else {
+            format!("; packets for cores {}", cores.join(" "))
+        };
+        let description = format!("{dispatch}; output buffer {buffer}{order}");
+        (format!("Pattern {}", pattern.report.pattern), description, pattern.run(window))
+    });
+    sheet("SiWB's workload patterns", &panels.collect::<Vec<_>>())
+}
+
+/// The timelines of two runs that are compared.
+pub(crate) fn side_by_side(names: &[String; 2], [a, b]: [Run<'_>; 2]) -> Result {
+    sheet(
+        "The two timelines",
+        &[("A".to_owned(), names[0].clone(), a), ("B".to_owned(), names[1].clone(), b)],
+    )
+}
+
+/// Each run comes with its heading and a line that describes it.
+fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
+    if !(1..=PANELS).contains(&runs.len()) {
+        return Err(Error(format!("found {} patterns, expected 1 to {PANELS}", runs.len())));
+    }
+    let shown = runs.iter().map(|(_, _, run)| run.shown()).collect::<Result<Vec<_>>>()?;
+    let spans = shown.iter().map(|(_, cycles)| cycles.clone());
+    let cycles = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..1);
+    let names = runs.iter().flat_map(|(_, _, run)| run.lane_names(1));
+    let axis = TimeAxis { cycles, across: lanes::beside(names) };
+
+    let packets: Option<Vec<_>> =
+        shown.iter().map(|(timeline, cycles)| timeline.packets_in(cycles)).collect();
+    let few_cores = runs.iter().all(|(_, _, run)| run.summary.cores.len() <= 16);
+    let packets = packets
+        .filter(|all| few_cores && all.iter().map(Vec::len).sum::<usize>() <= DETAILED_PACKETS);
+    let subtitle = match packets {
+        Some(_) => {
+            "Numbers are packets, in the order in which they enter and must leave. One time scale for all."
+        }
+        None => {
+            "Summarized: a column's heights are the shares of its cycles. One time scale for all."
+        }
+    };
+    let mut canvas = Canvas::new(title, subtitle);
+    lanes::legend(&mut canvas, &runs.iter().map(|(_, _, run)| run.summary).collect::<Vec<_>>());
+
+    let all_lanes: usize = runs.iter().map(|(_, _, run)| run.summary.cores.len().min(LANES)).sum();
+    let height = if all_lanes <= 24 { 17.0 } else { 13.0 };
+    for (place, ((heading, description, run), (timeline, cycles))) in
+        runs.iter().zip(&shown).enumerate()
+    {
+        let summary = run.summary;
+        let result = format!(
+            "{}, {} utilization",
+            counted(summary.cycles, "cycle"),
+            percent(summary.utilization)
+        );
+        let y = canvas.take((LEFT, RIGHT), 26.0).centre().1;
+        let after = axis.across.0.max(LEFT + font::HEADING.width(heading) + 12.0);
+        let room = axis.across.1 - after - font::HEADING.width(&result) - 16.0;
+        canvas.text(heading, (LEFT, y), font::HEADING);
+        canvas.text(&font::NOTE.fit(description, room), (after, y), font::NOTE);
+        canvas.text(&result, (axis.across.1, y), font::HEADING.right());
+
+        // A run's lanes end where it does.
+        let own =
+            TimeAxis { cycles: cycles.clone(), across: (axis.x(cycles.start), axis.x(cycles.end)) };
+        let top = canvas.y;
+        match &packets {
+            Some(packets) => Lanes::new(&mut canvas, &own, &run.lane_names(1), height)
+                .draw_packets(&mut canvas, &packets[place], summary),
+            None => {
+                let bins = timeline
+                    .bins_of(cycles, summary.cores.len())
+                    .coarsened(lanes::bins_each(all_lanes));
+                let lanes =
+                    Lanes::new(&mut canvas, &own, &run.lane_names(bins.cores_per_lane), height);
+                lanes.draw_bins(&mut canvas, &bins, summary.cores.len());
+            }
+        }
+        canvas.rule(
+            (own.across.1 + 0.5, top),
+            (own.across.1 + 0.5, canvas.y - 2.0),
+            palette::MUTED,
+        );
+        // A tall sheet repeats its scale, so that one is always in sight.
+        if place + 1 == runs.len() {
+            let one_clock = runs.iter().all(|other| other.2.clock_mhz == run.clock_mhz);
+            axis.draw(
+                &mut canvas,
+                &if one_clock {
+                    run.time_title()
+                } else {
+                    "Time (cycles of each chip's own clock)".to_owned()
+                },
+            );
+        } else if runs.len() > 5 && place % 4 == 3 && place + 2 < runs.len() {
+            axis.draw_ticks(&mut canvas);
+        }
+        canvas.y += 6.0;
+    }
+    Ok(canvas.finish())
+}

@@ -1,0 +1,69 @@
+//! Throughput over time.
+
+use super::Run;
+use crate::numbers::{counted, rounded};
+use crate::picture::axis::{Scale, TimeAxis};
+use crate::picture::canvas::{Canvas, Key, Point};
+use crate::picture::{Result, font, palette};
+
+impl Run<'_> {
+    /// The rate at which the cores work through bits, beside the offered load and the run's mean.
+    pub fn throughput(&self) -> Result {
+        let (timeline, cycles) = self.shown()?;
+        let summary = self.summary;
+        let bins = timeline.bins_of(&cycles, summary.cores.len());
+        let rates = |bits: &[u64]| -> Vec<f64> {
+            let bins = bits.iter().zip(bins.spans());
+            bins.map(|(&bits, span)| {
+                bits as f64 * self.clock_mhz / ((span.end - span.start) as f64 * 1e3)
+            })
+            .collect()
+        };
+        let processed = rates(&bins.processed_bits);
+        // Arrivals are instants, so their rate means something only in bins that hold several. And
+        // a packet that arrives in a span but enters after it is known only to the stored bins.
+        let arrivals = summary.packets as f64 * bins.bin_cycles as f64 / summary.cycles as f64;
+        let stored = cycles == timeline.span() || cycles.end > timeline.detailed_span().end;
+        let offered = summary.offered_gbps.filter(|_| arrivals >= 4.0 && stored);
+        let offered = offered.map(|_| rates(&bins.arrived_bits));
+
+        let mut canvas =
+            Canvas::new(&self.title("Throughput over time", &bins.span()), &self.subtitle());
+        let mean = format!("the run's throughput, {} Gbit/s", rounded(summary.throughput_gbps, 3));
+        let mut keys = vec![(Key::Line(palette::BLUE), "processed by the cores")];
+        keys.extend(offered.is_some().then_some((Key::Line(palette::ORANGE), "offered")));
+        keys.push((Key::Dashes(palette::INK), &mean));
+        canvas.legend(keys);
+
+        let all =
+            processed.iter().chain(offered.iter().flatten()).chain([&summary.throughput_gbps]);
+        let scale = Scale::from_zero(all.copied());
+        let plot = scale.open_plot(&mut canvas, "Throughput (Gbit/s)", 300.0);
+        let axis = TimeAxis { cycles: bins.span(), across: (plot.left, plot.right) };
+        let steps = |rates: &[f64]| -> Vec<Point> {
+            let steps = bins.spans().zip(rates);
+            steps
+                .flat_map(|(span, &rate)| {
+                    [span.start, span.end].map(|cycle| (axis.x(cycle), scale.y(rate, plot)))
+                })
+                .collect()
+        };
+        let tops = steps(&processed).into_iter().step_by(2).collect();
+        canvas.columns(plot.bottom, tops, plot.right, palette::BLUE.towards(palette::PAPER, 0.85));
+        if let Some(offered) = &offered {
+            canvas.line(steps(offered), 1.5, palette::ORANGE);
+        }
+        canvas.line(steps(&processed), 2.0, palette::BLUE);
+        let y = scale.y(summary.throughput_gbps, plot);
+        canvas.dashes((plot.left, y), (plot.right, y), palette::INK);
+        axis.draw(&mut canvas, &self.time_title());
+
+        let step = counted(bins.bin_cycles, "cycle");
+        canvas.y += 4.0;
+        canvas.paragraph(
+            &format!("Each step is {step}. A packet's bits are counted evenly over its batch."),
+            font::SMALL,
+        );
+        Ok(canvas.finish())
+    }
+}

@@ -1,0 +1,78 @@
+//! A group of bars for each value of one path, such as throughput by cipher and direction.
+
+use super::{Chart, labels};
+use crate::numbers::rounded;
+use crate::picture::axis::Scale;
+use crate::picture::canvas::{Area, Canvas, Key, LEFT, RIGHT};
+use crate::picture::{Error, Result, font, palette};
+
+/// Bars at most.
+pub(super) const BARS: usize = 160;
+
+impl Chart<'_> {
+    /// The metric as bars, with its confidence interval where the sweep was repeated.
+    pub fn bars(&self) -> Result {
+        let (metric, layout) = (self.metric()?, self.layout()?);
+        let (along, series) = (&self.axes[layout.along], self.series(metric, &layout)?);
+        let count = along.labels.len() * series.len();
+        if count > BARS {
+            return Err(Error(format!(
+                "that would be {count} bars, and a chart has at most {BARS}; try --kind lines"
+            )));
+        }
+        let drawn: Vec<usize> = [layout.along].into_iter().chain(layout.series).collect();
+        let paths: Vec<&str> = drawn.iter().map(|&axis| self.axes[axis].path.as_str()).collect();
+        let mut canvas =
+            Canvas::new(&labels::title(metric, "by", &paths), &self.subtitle(metric, &drawn));
+        let samples = || series.iter().flat_map(|series| series.samples.values());
+        let named =
+            series.iter().zip(palette::SERIES).filter(|(series, _)| !series.name.is_empty());
+        let interval = samples()
+            .any(|sample| sample.margin > 0.0)
+            .then_some((Key::Line(palette::INK), super::INTERVAL));
+        canvas.legend(
+            named
+                .map(|(series, colour)| (Key::Block(colour), series.name.as_str()))
+                .chain(interval),
+        );
+
+        let scale = Scale::from_zero(samples().flat_map(|sample| sample.ends()));
+        let figures = font::SMALL.widest(samples().map(|sample| rounded(sample.value, 3)));
+        let across =
+            (LEFT + 36.0 + font::BODY.widest(&along.labels).min(220.0), RIGHT - 8.0 - figures);
+        let thickness = (300.0 / count as f64).clamp(14.0, 30.0).round();
+        let group = thickness * series.len() as f64 + 12.0;
+        let plot = canvas.take(across, (group * along.labels.len() as f64).max(60.0));
+        scale.draw_below(&mut canvas, &labels::metric_title(metric), plot);
+        canvas.upright_title(along.path.rsplit('.').next().unwrap_or_default(), plot);
+
+        for (place, label) in along.labels.iter().enumerate() {
+            let top = plot.top + 6.0 + group * place as f64;
+            let name = font::BODY.fit(label, 220.0);
+            canvas.text(&name, (plot.left - 10.0, top + (group - 12.0) / 2.0), font::BODY.right());
+            for (n, series) in series.iter().enumerate() {
+                let top = top + thickness * n as f64;
+                let row = Area::new(across, (top, top + thickness - 1.0));
+                let (zero, y) = (scale.x(0.0, row), row.centre().1);
+                let Some(&sample) = series.samples.get(&place) else {
+                    canvas.text("no result", (zero + 5.0, y + 1.0), font::SMALL);
+                    continue;
+                };
+                let (end, [low, high]) =
+                    (scale.x(sample.value, row), sample.ends().map(|end| scale.x(end, row)));
+                let bar = row.between(zero.min(end), zero.max(end));
+                canvas.block(bar, palette::SERIES[n]);
+                if sample.margin > 0.0 {
+                    canvas.line([(low, y), (high, y)], 2.0, palette::INK);
+                }
+                canvas.text(
+                    &rounded(sample.value, 3),
+                    (high.max(zero) + 5.0, y + 1.0),
+                    font::SMALL.coloured(palette::INK),
+                );
+                canvas.hover(self.about(&[(metric, sample)]), vec![bar]);
+            }
+        }
+        Ok(canvas.finish())
+    }
+}

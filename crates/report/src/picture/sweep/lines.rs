@@ -1,0 +1,206 @@
+//! A metric against one varied path, with a line for each value of others.
+
+use super::layout::Series;
+use super::{Axis, Chart, Sample, labels};
+use crate::picture::axis::{self, Scale};
+use crate::picture::canvas::{Area, Canvas, Key, Point, Shape};
+use crate::picture::palette::{self, Colour};
+use crate::picture::{Error, Result};
+
+/// A line of more points has no markers.
+const MARKED: usize = 40;
+/// A line of more points keeps only the least and the greatest of each few neighbours.
+const POINTS: usize = 1600;
+/// Points that tell their figures, in all lines together.
+const HOVERS: usize = 1500;
+
+impl Axis {
+    /// The number at which each value is drawn: itself, or else its place.
+    fn positions(&self) -> Vec<f64> {
+        self.numbers
+            .clone()
+            .unwrap_or_else(|| (0..self.labels.len()).map(|place| place as f64).collect())
+    }
+
+    /// Ticks at the values themselves where they are few. Values such as 8, 16, 32, 64 get a log scale.
+    fn scale(&self, may_be_log: bool) -> Scale {
+        let mut ticks: Vec<(f64, String)> =
+            self.positions().into_iter().zip(self.labels.clone()).collect();
+        ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let multiplies = ticks.len() >= 4
+            && ticks.windows(2).all(|pair| pair[0].0 > 0.0 && pair[1].0 >= 1.9 * pair[0].0);
+        if ticks.len() <= 24 || self.numbers.is_none() {
+            return Scale::with_ticks(ticks, multiplies && may_be_log);
+        }
+        let whole = ticks.iter().all(|tick| tick.0.fract() == 0.0);
+        Scale::linear(ticks.iter().map(|tick| tick.0), whole)
+    }
+}
+
+impl Chart<'_> {
+    /// The metric against one path, with a confidence band where the sweep was repeated.
+    pub fn lines(&self) -> Result {
+        self.line_chart(false)
+    }
+
+    /// Throughput against the number of cores, with the line that it would follow if every core
+    /// added as much as the first ones.
+    pub fn scaling(&self) -> Result {
+        self.line_chart(true)
+    }
+
+    fn line_chart(&self, with_ideal: bool) -> Result {
+        let (metric, layout) = (self.metric()?, self.layout()?);
+        let along = &self.axes[layout.along];
+        if with_ideal
+            && !(labels::counts_cores(&along.path)
+                && along.numbers.is_some()
+                && metric == "throughput_gbps")
+        {
+            return Err(Error(format!(
+                "a scaling chart is of throughput_gbps against a path such as cores.0.count, not of {metric} against {}; try --kind lines",
+                along.path
+            )));
+        }
+        let (series, positions) = (self.series(metric, &layout)?, along.positions());
+        let lines: Vec<Vec<(f64, Option<Sample>)>> =
+            series.iter().map(|series| in_order(series, &positions)).collect();
+        let samples = || lines.iter().flatten().filter_map(|point| point.1);
+        // The slope of each line's ideal: its throughput per core at the fewest cores.
+        let slope = |line: &Vec<(f64, Option<Sample>)>| {
+            line.iter().find_map(|&(x, sample)| Some(sample?.value / x))
+        };
+        let slopes: Vec<f64> = lines.iter().filter(|_| with_ideal).filter_map(slope).collect();
+        let one_ideal =
+            axis::extent(slopes.iter().copied()).is_some_and(|(low, high)| high <= low * 1.03);
+
+        let drawn: Vec<usize> = layout.series.iter().copied().chain([layout.along]).collect();
+        let against = if with_ideal { "the number of cores" } else { &along.path };
+        let mut canvas = Canvas::new(
+            &labels::title(metric, "against", &[against]),
+            &self.subtitle(metric, &drawn),
+        );
+        let named =
+            series.iter().enumerate().filter(|(_, series)| !series.name.is_empty() || with_ideal);
+        let mut keys: Vec<(Key, &str)> = named
+            .map(|(n, series)| {
+                (
+                    Key::Series(n, palette::SERIES[n]),
+                    if series.name.is_empty() { "simulated" } else { &series.name },
+                )
+            })
+            .collect();
+        keys.extend(
+            with_ideal.then_some((
+                Key::Dashes(palette::MUTED),
+                "ideal: in proportion to the first point",
+            )),
+        );
+        let banded = samples().any(|sample| sample.margin > 0.0);
+        keys.extend(
+            banded.then_some((
+                Key::Block(palette::BLUE.towards(palette::PAPER, 0.8)),
+                super::INTERVAL,
+            )),
+        );
+        let ringed = positions.len() <= MARKED && samples().any(|sample| sample.overloaded);
+        keys.extend(ringed.then_some((Key::Ring(palette::MUTED), "overloaded")));
+        canvas.legend(keys);
+
+        let ends: Vec<f64> = samples().flat_map(|sample| sample.ends()).collect();
+        let (first, last) = axis::extent(positions.iter().copied()).unwrap_or((0.0, 1.0));
+        // An ideal far above the data leaves the chart at its top, and does not flatten the lines.
+        let top = axis::extent(ends.iter().copied()).map_or(0.0, |extent| extent.1);
+        let ideal_top =
+            slopes.iter().map(|slope| (slope * last).min(top * 1.3)).fold(top, f64::max);
+        let log = Scale::log(samples().map(|sample| sample.value), 50.0)
+            .filter(|_| !with_ideal && !labels::is_gain(metric));
+        let y = log.unwrap_or_else(|| Scale::from_zero(ends.into_iter().chain([ideal_top])));
+        let plot = y.open_plot(&mut canvas, &labels::metric_title(metric), 400.0);
+        let x = along.scale(!with_ideal);
+        x.draw_below(&mut canvas, &labels::path_title(&along.path), plot);
+        let at = |position: f64, value: f64| (x.x(position, plot), y.y(value, plot));
+
+        for (n, &slope) in slopes.iter().enumerate().take(if one_ideal { 1 } else { usize::MAX }) {
+            let end = last.min(y.high() / slope).max(first);
+            let colour = if one_ideal { palette::MUTED } else { palette::SERIES[n] };
+            canvas.dashes(at(first, slope * first), at(end, slope * end), colour);
+        }
+        let hovered = samples().count() <= HOVERS;
+        for (n, line) in lines.iter().enumerate() {
+            // An invalid point breaks its line.
+            for piece in thinned(line).split(|point| point.1.is_none()) {
+                let piece: Vec<(f64, Sample)> =
+                    piece.iter().filter_map(|&(x, sample)| Some((x, sample?))).collect();
+                draw_piece(&mut canvas, &piece, at, palette::SERIES[n]);
+                for &(position, sample) in &piece {
+                    let centre = at(position, sample.value);
+                    if line.len() <= MARKED || piece.len() == 1 {
+                        canvas.marker(centre, n, palette::SERIES[n]);
+                    }
+                    if sample.overloaded && line.len() <= MARKED {
+                        canvas.ring(centre, palette::SERIES[n]);
+                    }
+                    if hovered {
+                        canvas.hover(
+                            self.about(&[(metric, sample)]),
+                            vec![Area::around(centre, 6.0)],
+                        );
+                    }
+                }
+            }
+        }
+        Ok(canvas.finish())
+    }
+}
+
+fn in_order(series: &Series, positions: &[f64]) -> Vec<(f64, Option<Sample>)> {
+    let points =
+        positions.iter().enumerate().map(|(place, &x)| (x, series.samples.get(&place).copied()));
+    let mut points: Vec<_> = points.collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points
+}
+
+fn thinned(line: &[(f64, Option<Sample>)]) -> Vec<(f64, Option<Sample>)> {
+    if line.len() <= POINTS {
+        return line.to_vec();
+    }
+    let extremes = |few: &[(f64, Option<Sample>)]| {
+        let valid =
+            || few.iter().enumerate().filter_map(|(place, point)| Some((place, point.1?.value)));
+        let ends = [
+            valid().min_by(|a, b| a.1.total_cmp(&b.1)),
+            valid().max_by(|a, b| a.1.total_cmp(&b.1)),
+        ];
+        let mut places = ends.map(|end| end.map_or(0, |(place, _)| place));
+        places.sort_unstable();
+        places.map(|place| few[place])
+    };
+    line.chunks(line.len().div_ceil(POINTS / 2)).flat_map(extremes).collect()
+}
+
+fn draw_piece(
+    canvas: &mut Canvas,
+    piece: &[(f64, Sample)],
+    at: impl Fn(f64, f64) -> Point,
+    colour: Colour,
+) {
+    let edge = |end: usize| {
+        piece.iter().map(|&(x, sample)| at(x, sample.ends()[end])).collect::<Vec<Point>>()
+    };
+    let banded = piece.iter().any(|point| point.1.margin > 0.0);
+    if piece.len() > 1 {
+        if banded {
+            let points = edge(0).into_iter().chain(edge(1).into_iter().rev()).collect();
+            canvas.add(Shape::Polygon { points, colour, opacity: 0.2 });
+        }
+        canvas.line(
+            piece.iter().map(|&(x, sample)| at(x, sample.value)).collect::<Vec<_>>(),
+            2.0,
+            colour,
+        );
+    } else if banded {
+        canvas.line([edge(0), edge(1)].concat(), 1.5, colour);
+    }
+}

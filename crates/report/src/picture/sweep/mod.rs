@@ -1,0 +1,245 @@
+//! Charts of a sweep or a search.
+
+mod bars;
+mod heatmap;
+mod layout;
+mod lines;
+mod pareto;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde_json::Value;
+use wbsim_study::metrics::{self, Figure};
+use wbsim_study::names;
+use wbsim_study::sweep::{INTERVAL_SUFFIX, Point, Results};
+
+use super::axis::is_drawable;
+use super::{Error, Result, labels};
+use crate::numbers::{counted, grouped, rounded};
+use crate::table::Cell;
+
+const INTERVAL: &str = "95% confidence interval";
+
+/// What to draw of a sweep. Whatever is left out is chosen from the results.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    /// The metric; by default `throughput_gbps`.
+    pub metric: Option<String>,
+    /// The varied path along the chart; for a Pareto chart, the second metric.
+    pub x: Option<String>,
+    /// The varied path that has a line, a bar or a row for each value.
+    pub series: Option<String>,
+    /// Varied paths that are held at one value each.
+    pub held: Vec<(String, String)>,
+}
+
+/// A sweep's results, ready to be drawn in any of several ways.
+pub struct Chart<'a> {
+    results: &'a Results,
+    choice: &'a Choice,
+    axes: Vec<Axis>,
+    /// The points that have the held values.
+    rows: Vec<&'a Point>,
+}
+
+/// A varied path, with the values that the rows have.
+struct Axis {
+    path: String,
+    labels: Vec<String>,
+    /// If all values are numbers.
+    numbers: Option<Vec<f64>>,
+    /// Each row's place among the values.
+    places: Vec<usize>,
+}
+
+impl Axis {
+    fn new<'v>(path: &str, values: impl Iterator<Item = &'v Value>) -> Self {
+        let mut axis = Self {
+            path: path.to_owned(),
+            labels: Vec::new(),
+            numbers: Some(Vec::new()),
+            places: Vec::new(),
+        };
+        let mut known: HashMap<&Value, usize> = HashMap::new();
+        for value in values {
+            let place = *known.entry(value).or_insert_with(|| {
+                axis.labels.push(label(value));
+                match (&mut axis.numbers, value.as_f64().filter(|&number| is_drawable(number))) {
+                    (Some(numbers), Some(number)) => numbers.push(number),
+                    _ => axis.numbers = None,
+                }
+                axis.labels.len() - 1
+            });
+            axis.places.push(place);
+        }
+        axis
+    }
+
+    fn is_free(&self) -> bool {
+        self.labels.len() > 1
+    }
+}
+
+fn label(value: &Value) -> String {
+    Cell::json(value).as_str().to_owned()
+}
+
+/// One metric at one point.
+#[derive(Clone, Copy)]
+struct Sample {
+    row: usize,
+    value: f64,
+    /// Half the width of its confidence interval; 0 without one.
+    margin: f64,
+    /// It is a latency under more load than the chip can take, and so no property of the design.
+    overloaded: bool,
+}
+
+impl Sample {
+    /// The ends of its interval. No metric is negative.
+    fn ends(self) -> [f64; 2] {
+        [(self.value - self.margin).max(self.value.min(0.0)), self.value + self.margin]
+    }
+}
+
+impl fmt::Display for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&rounded(self.value, 5))?;
+        if self.margin > 0.0 {
+            write!(f, " ± {}", rounded(self.margin, 2))?;
+        }
+        f.write_str(if self.overloaded { " (overloaded)" } else { "" })
+    }
+}
+
+fn find_axis(results: &Results, flag: &str, typed: &str) -> Result<usize> {
+    let paths: Vec<&str> = results.axes.iter().map(|axis| axis.path.as_str()).collect();
+    paths.iter().position(|path| names::same(path, typed)).ok_or_else(|| {
+        Error(format!(
+            "{flag}: the sweep does not vary `{typed}`; {}",
+            names::expected_one_of(typed, &paths)
+        ))
+    })
+}
+
+impl<'a> Chart<'a> {
+    /// Keeps the points that have the held values.
+    pub fn new(results: &'a Results, choice: &'a Choice) -> Result<Self> {
+        let mut rows: Vec<&Point> = results.points.iter().collect();
+        if rows.is_empty() {
+            return Err(Error("the sweep has no points to draw".to_owned()));
+        }
+        for (path, typed) in &choice.held {
+            let place = find_axis(results, "--where", path)?;
+            let known = Axis::new(path, rows.iter().map(|row| &row.values[place])).labels;
+            rows.retain(|row| match (row.values[place].as_f64(), typed.trim().parse::<f64>()) {
+                (Some(number), Ok(typed)) => number == typed,
+                _ => names::same(&label(&row.values[place]), typed),
+            });
+            if rows.is_empty() {
+                let expected = names::expected_one_of(typed, &known[..known.len().min(40)]);
+                return Err(Error(format!("--where: no point has {path} = {typed}; {expected}")));
+            }
+        }
+        let axes = results.axes.iter().enumerate();
+        let axes = axes
+            .map(|(place, axis)| Axis::new(&axis.path, rows.iter().map(|row| &row.values[place])));
+        Ok(Self { results, choice, axes: axes.collect(), rows })
+    }
+
+    /// The chart that suits the varied paths: throughput against cores, bars for names, lines for
+    /// numbers, and a heat map where lines would be too many.
+    pub fn natural(&self) -> Result {
+        let (along, others) = self.split_axes()?;
+        let (along, others) =
+            (&self.axes[along], others.iter().map(|&axis| self.axes[axis].labels.len()));
+        let groups = self.results.config["cores"].as_array().map_or(1, Vec::len);
+        let scales = labels::counts_cores(&along.path) && along.is_free() && groups == 1;
+        if others.take(1).any(|values| values > layout::SERIES) {
+            self.heatmap()
+        } else if along.numbers.is_none() || !along.is_free() {
+            // There may be too many for bars.
+            self.bars().or_else(|_| self.lines())
+        } else if scales && self.metric()? == "throughput_gbps" {
+            self.scaling()
+        } else {
+            self.lines()
+        }
+    }
+
+    fn metric(&self) -> Result<&'a str> {
+        self.named_metric("--metric", self.choice.metric.as_deref().unwrap_or("throughput_gbps"))
+    }
+
+    fn named_metric(&self, flag: &str, typed: &str) -> Result<&'a str> {
+        let metric = metrics::find(typed, &self.results.metrics)
+            .map_err(|error| Error(format!("{flag}: {error}")))?;
+        if !metrics::is_numeric(metric) || metric.ends_with(INTERVAL_SUFFIX) {
+            return Err(Error(format!(
+                "{flag}: `{metric}` is not a quantity that a chart can show"
+            )));
+        }
+        Ok(metric)
+    }
+
+    fn place(&self, row: usize, axis: usize) -> usize {
+        self.axes[axis].places[row]
+    }
+
+    /// The metric in each row that has it, in the order of the rows; at least one.
+    fn samples(&self, metric: &str) -> Result<Vec<Sample>> {
+        let results = self.results;
+        let columns =
+            [results.metric(metric), results.interval(metric), results.metric("overloaded")];
+        let is_latency = metric.contains("latency") || metric.contains("tenant_p99");
+        let sample = |(row, point): (usize, &&Point)| {
+            let figures =
+                columns.map(|column| column.map_or(Figure::Missing, |place| point.figures[place]));
+            let [value, margin, overloaded] =
+                figures.map(|figure| figure.number().filter(|&n| is_drawable(n)));
+            let overloaded = is_latency && overloaded == Some(1.0);
+            Some(Sample { row, value: value?, margin: margin.unwrap_or(0.0).abs(), overloaded })
+        };
+        let samples: Vec<Sample> = self.rows.iter().enumerate().filter_map(sample).collect();
+        if samples.is_empty() {
+            let cause = self.rows[0]
+                .error
+                .as_ref()
+                .map_or(String::new(), |error| format!("; the first is invalid: {error}"));
+            return Err(Error(format!("no point has a value of {metric} to draw{cause}")));
+        }
+        Ok(samples)
+    }
+
+    /// How many points there are, what is held, and what a reader must know of them.
+    fn about_points(&self, metric: &str) -> String {
+        let (results, count) = (self.results, self.rows.len() as u64);
+        let mut text = counted(count, "point");
+        if (results.points.len() as u64) < results.total_points {
+            text += &format!(" from a part of a sweep of {}", grouped(results.total_points));
+        }
+        if results.repeats > 1 {
+            text += &format!(", each the mean of {} seeds", results.repeats);
+        }
+        let held: Vec<usize> =
+            (0..self.axes.len()).filter(|&axis| !self.axes[axis].is_free()).collect();
+        if !held.is_empty() {
+            text += &format!(", with {}", self.settings(0, &held).join(", "));
+        }
+        let samples = self.samples(metric).unwrap_or_default();
+        let overloaded = samples.iter().filter(|sample| sample.overloaded).count() as u64;
+        text.push('.');
+        if count > samples.len() as u64 {
+            text +=
+                &format!(" Invalid or without a value: {}.", grouped(count - samples.len() as u64));
+        }
+        if overloaded > 0 {
+            text += &format!(
+                " Overloaded, so that latency only measures the run's length: {}.",
+                grouped(overloaded)
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,141 @@
+//! Results as they are saved, with what drawing them later needs.
+
+use std::fmt::Display;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use wbsim_sim::limits;
+use wbsim_study::compare::Comparison;
+use wbsim_study::optimize::Search;
+use wbsim_study::patterns::PatternReport;
+use wbsim_study::sweep::Results;
+use wbsim_study::validate::Check;
+use wbsim_study::{Error, FORMAT_VERSION, Report};
+
+use crate::Window;
+use crate::picture::Run;
+use crate::timeline::Timeline;
+
+/// A report and its timeline. As JSON it is the report, with one more member if there is a timeline.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Recorded<R> {
+    /// A [`Report`] or a [`PatternReport`].
+    #[serde(flatten)]
+    pub report: R,
+    /// What happened when.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeline: Option<Timeline>,
+}
+
+impl Recorded<Report> {
+    /// Reads a saved report, and checks that it can be drawn. `name` stands for it in messages.
+    pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Member {
+            timeline: Option<Timeline>,
+        }
+        let report = Report::from_json(name, text)?;
+        let summary = &report.summary;
+        if summary.cycles == 0 || !(1..=limits::CORES).contains(&summary.cores.len()) {
+            return Err(bad(
+                name,
+                format!("expected a run of some cycles on 1 to {} cores", limits::CORES),
+            ));
+        }
+        let Member { timeline } =
+            serde_json::from_str(text).map_err(|error| bad(name, format!("timeline: {error}")))?;
+        timeline
+            .iter()
+            .try_for_each(|timeline| timeline.check(summary))
+            .map_err(|problem| bad(name, problem))?;
+        Ok(Self { report, timeline })
+    }
+
+    /// For drawing the cycles of `window`.
+    pub fn run(&self, window: Window) -> Run<'_> {
+        Run::new(&self.report, self.timeline.as_ref(), window)
+    }
+}
+
+impl Recorded<PatternReport> {
+    /// For drawing the cycles of `window`.
+    pub fn run(&self, window: Window) -> Run<'_> {
+        Run::new(&self.report.report, self.timeline.as_ref(), window)
+    }
+}
+
+/// What any command has saved.
+#[derive(Debug)]
+pub enum Saved {
+    /// From `run`.
+    Run(Box<Recorded<Report>>),
+    /// From `patterns`.
+    Patterns(Vec<Recorded<PatternReport>>),
+    /// From `validate`.
+    Checks(Vec<Check>),
+    /// From `sweep` or `merge`; with a search, from `optimize`.
+    Sweep(Box<Results>, Option<Search>),
+    /// From `compare`.
+    Comparison(Box<Comparison>),
+}
+
+/// The members that tell the commands' results apart.
+#[derive(Deserialize)]
+struct Marks {
+    version: Option<u64>,
+    cycles: Option<IgnoredAny>,
+    sweep_id: Option<IgnoredAny>,
+    search: Option<Search>,
+    checks: Option<Vec<Check>>,
+    patterns: Option<Vec<Value>>,
+    names: Option<[String; 2]>,
+    reports: Option<[Value; 2]>,
+}
+
+fn bad(name: &str, problem: impl Display) -> Error {
+    Error::Input(format!("{name}: {problem}"))
+}
+
+impl Saved {
+    /// Reads JSON, or the CSV of a sweep. `name` stands for it in messages.
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+        let sweep = |search| Ok(Self::Sweep(Box::new(Results::from_text(name, text)?), search));
+        let unknown = || {
+            let expected = "what run, patterns, validate, sweep, optimize or compare print with --format json, or a sweep's CSV";
+            bad(name, format!("found no results, expected {expected}"))
+        };
+        if !text.trim_start().starts_with('{') {
+            let is_sweep =
+                text.trim_start().lines().next().is_some_and(|header| header.contains("sweep_id"));
+            return if is_sweep { sweep(None) } else { Err(unknown()) };
+        }
+        let marks: Marks = serde_json::from_str(text).map_err(|error| bad(name, error))?;
+        if let Some(version) = marks.version.filter(|&version| version > FORMAT_VERSION.into()) {
+            return Err(bad(
+                name,
+                format!("version: found {version}, expected at most {FORMAT_VERSION}"),
+            ));
+        }
+        let inner = |report: &Value| Recorded::from_json(name, &report.to_string());
+        match marks {
+            Marks { sweep_id: Some(_), search, .. } => sweep(search),
+            Marks { cycles: Some(_), .. } => {
+                Ok(Self::Run(Box::new(Recorded::from_json(name, text)?)))
+            }
+            Marks { checks: Some(checks), .. } => Ok(Self::Checks(checks)),
+            Marks { patterns: Some(patterns), .. } => {
+                let pattern = |saved: &Value| {
+                    let report =
+                        PatternReport::deserialize(saved).map_err(|error| bad(name, error))?;
+                    Ok(Recorded { report, timeline: inner(saved)?.timeline })
+                };
+                patterns.iter().map(pattern).collect::<Result<_, _>>().map(Self::Patterns)
+            }
+            Marks { names: Some(names), reports: Some([a, b]), .. } => Ok(Self::Comparison(
+                Box::new(Comparison::new(names, [inner(&a)?.report, inner(&b)?.report])),
+            )),
+            _ => Err(unknown()),
+        }
+    }
+}

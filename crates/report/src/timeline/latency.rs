@@ -1,0 +1,115 @@
+//! Latencies by tenant, as coarse histograms.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use wbsim_sim::{Record, TenantId};
+
+/// Buckets for each doubling, as a power of two: a bucket is at most 1/32 of its values wide.
+const PRECISION_BITS: u32 = 5;
+
+/// The latencies of one tenant's packets, or of those that have none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Latencies {
+    pub(crate) tenant: Option<TenantId>,
+    pub(crate) min_cycles: u64,
+    pub(crate) max_cycles: u64,
+    /// The least latency of each bucket in use, ascending, with its packets.
+    buckets: Vec<(u64, u64)>,
+}
+
+fn shift(latency: u64) -> u32 {
+    (latency | 1 << PRECISION_BITS).ilog2() - PRECISION_BITS
+}
+
+impl Latencies {
+    /// The latencies that each bucket may hold, with its packets.
+    pub(crate) fn buckets(&self) -> impl Iterator<Item = (Range<u64>, u64)> + '_ {
+        let seen = self.min_cycles..self.max_cycles.saturating_add(1);
+        self.buckets.iter().map(move |&(least, packets)| {
+            let bucket = least..least.saturating_add(1 << shift(least));
+            (super::spans::common(&bucket, &seen), packets)
+        })
+    }
+
+    pub(crate) fn packets(&self) -> u64 {
+        self.buckets.iter().fold(0, |sum, &(_, packets)| sum.saturating_add(packets))
+    }
+
+    /// By nearest rank, rounded up to the end of its bucket.
+    pub(crate) fn percentile(&self, percent: u64) -> u64 {
+        let rank = (u128::from(self.packets()) * u128::from(percent)).div_ceil(100);
+        let mut seen = 0;
+        let reached = self.buckets().find(|&(_, packets)| {
+            seen += u128::from(packets);
+            seen >= rank
+        });
+        reached.map_or(self.max_cycles, |(bucket, _)| bucket.end - 1)
+    }
+
+    /// Whether a histogram read from a file has the shape that drawing relies on.
+    pub(super) fn is_sound(&self) -> bool {
+        self.packets() > 0 && self.buckets().all(|(bucket, _)| !bucket.is_empty())
+    }
+}
+
+/// Counts the packets whose last beat leaves within a span of cycles, warm-up left out.
+pub(super) struct Counter {
+    span: Range<u64>,
+    warmup_packets: u64,
+    /// Packets without a tenant first, then each tenant's.
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Default)]
+struct Row {
+    counts: Vec<u64>,
+    least: Option<u64>,
+    greatest: u64,
+}
+
+impl Counter {
+    pub(super) fn new(span: Range<u64>, warmup_packets: u64) -> Self {
+        Self { span, warmup_packets, rows: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, record: &Record) {
+        if record.packet < self.warmup_packets || !self.span.contains(&(record.retired - 1)) {
+            return;
+        }
+        let latency = record.delivered - record.arrival;
+        let row = grown(&mut self.rows, record.tenant.map_or(0, |id| usize::from(id) + 1));
+        let shift = shift(latency);
+        let bucket = ((shift as usize) << PRECISION_BITS) + (latency >> shift) as usize;
+        *grown(&mut row.counts, bucket) += 1;
+        row.least = Some(row.least.map_or(latency, |least| least.min(latency)));
+        row.greatest = row.greatest.max(latency);
+    }
+
+    pub(super) fn finish(self) -> Vec<Latencies> {
+        let least_in = |bucket: usize| {
+            let shift = (bucket >> PRECISION_BITS).saturating_sub(1);
+            ((bucket - (shift << PRECISION_BITS)) as u64) << shift
+        };
+        let rows = self.rows.into_iter().enumerate();
+        rows.filter_map(|(place, row)| {
+            let used = row.counts.into_iter().enumerate().filter(|&(_, packets)| packets > 0);
+            Some(Latencies {
+                tenant: place.checked_sub(1).map(|id| id as TenantId),
+                min_cycles: row.least?,
+                max_cycles: row.greatest,
+                buckets: used.map(|(bucket, packets)| (least_in(bucket), packets)).collect(),
+            })
+        })
+        .collect()
+    }
+}
+
+#[inline]
+fn grown<T: Clone + Default>(list: &mut Vec<T>, place: usize) -> &mut T {
+    if place >= list.len() {
+        list.resize(place + 1, T::default());
+    }
+    &mut list[place]
+}

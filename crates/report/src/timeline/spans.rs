@@ -1,0 +1,64 @@
+//! What a packet's times mean for its core and for the buses.
+
+use std::ops::Range;
+
+use wbsim_sim::{CoreSummary, Record};
+
+/// What a core does when it is not idle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Busy,
+    Setup,
+    Blocked,
+    Draining,
+}
+
+impl State {
+    /// In the order in which pictures stack them.
+    pub(crate) const ALL: [Self; 4] = [Self::Busy, Self::Setup, Self::Blocked, Self::Draining];
+
+    pub(crate) fn cycles_of(self, core: &CoreSummary) -> u64 {
+        match self {
+            Self::Busy => core.busy_cycles,
+            Self::Setup => core.setup_cycles,
+            Self::Blocked => core.blocked_cycles,
+            Self::Draining => core.draining_cycles,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Busy => "busy",
+            Self::Setup => "setup",
+            Self::Blocked => "blocked",
+            Self::Draining => "draining",
+        }
+    }
+}
+
+/// The cycles that a packet keeps its core in each state, earliest first. Some may be empty.
+#[inline]
+pub(crate) fn on_core(record: &Record) -> [(State, Range<u64>); 4] {
+    [
+        (State::Setup, record.setup..record.start),
+        (State::Busy, record.start..record.finish),
+        (State::Blocked, record.finish..record.unblocked()),
+        (State::Draining, record.unblocked()..record.released),
+    ]
+}
+
+#[inline]
+pub(crate) fn on_input_bus(record: &Record) -> Range<u64> {
+    record.accept..record.loaded
+}
+
+#[inline]
+pub(crate) fn on_output_bus(record: &Record) -> Range<u64> {
+    record.leaving..record.retired
+}
+
+/// The cycles that both spans hold; empty if there are none.
+#[inline]
+pub(crate) fn common(a: &Range<u64>, b: &Range<u64>) -> Range<u64> {
+    a.start.max(b.start)..a.end.min(b.end)
+}

@@ -1,0 +1,131 @@
+//! A run as a value change dump (VCD), written as it is stepped.
+
+mod dump;
+mod signals;
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use vcd::{SimulationCommand, TimescaleUnit, Writer};
+use wbsim_sim::{Chip, Fidelity, Observer, Trackers};
+
+use self::dump::{Dump, Header, Signal};
+use self::signals::{BUS_DATA_BITS, Bus, Core};
+use crate::Window;
+
+/// An observer that writes the clock, the buses, the trackers of SiWB's Fig. 8 and every stage.
+/// Values change as the clock rises.
+pub struct Waveform<W: Write> {
+    dump: Dump<W>,
+    window: Range<u64>,
+    period_ps: u64,
+    /// The cycle after the last one written.
+    next_cycle: u64,
+    clock: Signal,
+    cycle: Signal,
+    ofifo_state: Signal,
+    buses: [Bus; 2],
+    cores: Vec<Core>,
+}
+
+impl<W: Write> Waveform<W> {
+    /// Writes the header. Data signals exist only at `datapath` fidelity.
+    pub fn new(out: W, chip: &Chip, fidelity: Fidelity, window: Window) -> io::Result<Self> {
+        let period_ps = ((1e6 / chip.clock_mhz()).round() as u64).max(2);
+        let (with_data, bus_bits) = (fidelity == Fidelity::Datapath, chip.scheduler().bus_bits);
+        let mut notes = vec![
+            "At datapath fidelity this file holds, on purpose, the data on the buses and the"
+                .to_owned(),
+            "key-dependent state of every stage. Keys can be derived from it: guard it like a key."
+                .to_owned(),
+            format!("This file was made {} data.", if with_data { "with" } else { "without" }),
+            format!(
+                "Cycle n begins at n * {period_ps} ps. The clock stops while the chip is empty."
+            ),
+            "work_state_tracker: 0 idle, 1 loading, 2 busy or holding a result, 3 setup."
+                .to_owned(),
+            "activity: 0 idle, 1 setup, 2 busy, 3 blocked, 4 draining.".to_owned(),
+        ];
+        if with_data && bus_bits > BUS_DATA_BITS {
+            notes.push(format!("A bus shows the lowest {BUS_DATA_BITS} of its {bus_bits} bits."));
+        }
+
+        let mut header = Header(Writer::new(Vec::new()));
+        header.0.version(concat!("wbsim ", env!("CARGO_PKG_VERSION")))?;
+        header.0.comment(&notes.join("\n    "))?;
+        header.0.timescale(1, TimescaleUnit::PS)?;
+        header.open("chip")?;
+        Ok(Self {
+            window: window.cycles(),
+            period_ps,
+            next_cycle: window.cycles().start,
+            clock: header.declare("clk", 1)?,
+            cycle: header.declare("cycle", 64)?,
+            ofifo_state: header.declare("ofifo_state", 64)?,
+            buses: [
+                Bus::declare(&mut header, "input_bus", bus_bits, with_data)?,
+                Bus::declare(&mut header, "output_bus", bus_bits, with_data)?,
+            ],
+            cores: (0..chip.core_count())
+                .map(|core| Core::declare(&mut header, chip, core, with_data))
+                .collect::<io::Result<_>>()?,
+            dump: header.close().and_then(|()| Dump::new(out, header))?,
+        })
+    }
+
+    /// Ends the last cycle of a run that took `cycles`, and gives the writer back.
+    pub fn finish(mut self, cycles: u64) -> io::Result<W> {
+        if self.dump.everything && self.window.start <= cycles {
+            self.write_cycle(self.window.start, None)?;
+        }
+        if !self.dump.everything {
+            let end = self.time(self.window.end.min(cycles).max(self.next_cycle))?;
+            self.dump.writer().timestamp(end)?;
+        }
+        Ok(self.dump.out)
+    }
+
+    fn time(&self, cycle: u64) -> io::Result<u64> {
+        // Viewers count in signed 64 bits.
+        let time = cycle.checked_mul(self.period_ps).filter(|&time| time <= i64::MAX as u64);
+        time.ok_or_else(|| {
+            let problem = format!("cycle {cycle} is later than a VCD can count in picoseconds");
+            io::Error::new(io::ErrorKind::InvalidInput, problem)
+        })
+    }
+
+    fn write_cycle(&mut self, cycle: u64, trackers: Option<&Trackers<'_>>) -> io::Result<()> {
+        let time = self.time(cycle)?;
+        let dump = &mut self.dump;
+        dump.writer().timestamp(time)?;
+        if dump.everything {
+            dump.writer().begin(SimulationCommand::Dumpvars)?;
+        }
+        dump.set(&mut self.clock, Some(1))?;
+        dump.set(&mut self.cycle, Some(cycle.into()))?;
+        dump.set(&mut self.ofifo_state, Some(trackers.map_or(0, |t| t.ofifo_state().into())))?;
+        self.buses[0].show(dump, trackers.and_then(Trackers::input_bus))?;
+        self.buses[1].show(dump, trackers.and_then(Trackers::output_bus))?;
+        self.cores.iter_mut().try_for_each(|core| core.show(dump, trackers))?;
+        if std::mem::take(&mut dump.everything) {
+            dump.writer().end()?;
+        }
+        dump.writer().timestamp(time + self.period_ps / 2)?;
+        self.next_cycle = cycle + 1;
+        dump.set(&mut self.clock, Some(0))
+    }
+}
+
+impl<W: Write> Observer for Waveform<W> {
+    fn watched_cycles(&self) -> Range<u64> {
+        self.window.clone()
+    }
+
+    fn cycle(&mut self, trackers: &Trackers<'_>) -> io::Result<()> {
+        if self.dump.everything && trackers.cycle() > self.window.start {
+            // The window opened while the chip was empty.
+            self.write_cycle(self.window.start, None)?;
+        }
+        self.write_cycle(trackers.cycle(), Some(trackers))
+    }
+}

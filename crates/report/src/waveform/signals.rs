@@ -1,0 +1,167 @@
+//! The signals of a bus and of a core. Without trackers to read, they show an empty chip.
+
+use std::io::{self, Write};
+
+use wbsim_hardware::StageState;
+use wbsim_sim::{Activity, Beat, Chip, Trackers};
+
+use super::dump::{Dump, Header, Signal, WideSignal};
+
+/// Of a wider bus, only this many of the lowest bits are shown.
+pub(super) const BUS_DATA_BITS: u32 = 4096;
+/// Of a longer `order_tracker`, only this many of the oldest entries are shown.
+const ORDER_ENTRIES: u32 = 8;
+
+pub(super) struct Bus {
+    bits: u64,
+    valid: Signal,
+    packet: Signal,
+    core: Signal,
+    beat: Signal,
+    data: Option<WideSignal>,
+}
+
+impl Bus {
+    pub(super) fn declare(
+        header: &mut Header,
+        name: &str,
+        bits: u32,
+        with_data: bool,
+    ) -> io::Result<Self> {
+        header.open(name)?;
+        let bus = Self {
+            bits: bits.into(),
+            valid: header.declare("valid", 1)?,
+            packet: header.declare("packet", 64)?,
+            core: header.declare("core", 16)?,
+            beat: header.declare("beat", 64)?,
+            data: with_data
+                .then(|| header.declare_wide("data", bits.min(BUS_DATA_BITS)))
+                .transpose()?,
+        };
+        header.close().map(|()| bus)
+    }
+
+    pub(super) fn show(
+        &mut self,
+        dump: &mut Dump<impl Write>,
+        beat: Option<Beat<'_>>,
+    ) -> io::Result<()> {
+        dump.set(&mut self.valid, Some(beat.is_some().into()))?;
+        dump.set(&mut self.packet, beat.map(|beat| beat.packet.into()))?;
+        dump.set(&mut self.core, beat.map(|beat| beat.core as u128))?;
+        dump.set(&mut self.beat, beat.map(|beat| beat.beat.into()))?;
+        let Some(data) = &mut self.data else { return Ok(()) };
+        let first_bit = beat.map_or(0, |beat| beat.beat * self.bits);
+        dump.set_wide(data, beat.and_then(|beat| beat.data), first_bit)
+    }
+}
+
+pub(super) struct Core {
+    number: usize,
+    ibuffer: Signal,
+    work_state: Signal,
+    obuffer: Signal,
+    order: Vec<Signal>,
+    activity: Signal,
+    /// The stages of each design that the core can be.
+    designs: Vec<Vec<Stage>>,
+}
+
+impl Core {
+    pub(super) fn declare(
+        header: &mut Header,
+        chip: &Chip,
+        number: usize,
+        with_data: bool,
+    ) -> io::Result<Self> {
+        let (input, output) = (chip.scheduler().input_buffer, chip.scheduler().output_buffer);
+        let width = |depth: u32| depth.max(1).ilog2() + 1;
+        let order_name = |place| match place {
+            0 => "order_tracker".to_owned(),
+            _ => format!("order_tracker_{place}"),
+        };
+        header.open(&format!("core{number}"))?;
+        let mut core = Self {
+            number,
+            ibuffer: header.declare("ibuffer_tracker", width(input))?,
+            work_state: header.declare("work_state_tracker", 2)?,
+            obuffer: header.declare("obuffer_tracker", width(output))?,
+            order: (0..ORDER_ENTRIES.min(input + 1 + output))
+                .map(|place| header.declare(&order_name(place), 64))
+                .collect::<io::Result<_>>()?,
+            activity: header.declare("activity", 3)?,
+            designs: Vec::new(),
+        };
+        let switches = chip.designs(number).count() > 1;
+        for design in chip.designs(number) {
+            let prefix = if switches { format!("{} ", design.function()) } else { String::new() };
+            let stages = design.stages().into_iter();
+            let stages = stages
+                .map(|stage| Stage::declare(header, &format!("{prefix}{}", stage.name), with_data));
+            core.designs.push(stages.collect::<io::Result<_>>()?);
+        }
+        header.close().map(|()| core)
+    }
+
+    pub(super) fn show(
+        &mut self,
+        dump: &mut Dump<impl Write>,
+        trackers: Option<&Trackers<'_>>,
+    ) -> io::Result<()> {
+        let core = self.number;
+        dump.set(&mut self.ibuffer, Some(trackers.map_or(0, |t| t.ibuffer(core).into())))?;
+        dump.set(&mut self.work_state, Some(trackers.map_or(0, |t| t.work_state(core).into())))?;
+        dump.set(&mut self.obuffer, Some(trackers.map_or(0, |t| t.obuffer(core).into())))?;
+        let mut order = trackers.into_iter().flat_map(|t| t.order(core));
+        for entry in &mut self.order {
+            dump.set(entry, Some(order.next().unwrap_or(0).into()))?;
+        }
+        let activity = match trackers.map_or(Activity::Idle, |t| t.activity(core)) {
+            Activity::Idle => Some(0),
+            Activity::Setup => Some(1),
+            Activity::Busy => Some(2),
+            Activity::Blocked => Some(3),
+            Activity::Draining => Some(4),
+            _ => None,
+        };
+        dump.set(&mut self.activity, activity)?;
+        for (design, stages) in self.designs.iter_mut().enumerate() {
+            let trackers = trackers.filter(|t| t.design(core) == design);
+            for (place, stage) in stages.iter_mut().enumerate() {
+                stage.show(dump, trackers.and_then(|t| t.stage(core, place)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Stage {
+    valid: Signal,
+    working: Signal,
+    block: Signal,
+    pass: Signal,
+    data: Option<Signal>,
+}
+
+impl Stage {
+    fn declare(header: &mut Header, name: &str, with_data: bool) -> io::Result<Self> {
+        header.open(name)?;
+        let stage = Self {
+            valid: header.declare("valid", 1)?,
+            working: header.declare("working", 1)?,
+            block: header.declare("block", 32)?,
+            pass: header.declare("pass", 32)?,
+            data: with_data.then(|| header.declare("data", 128)).transpose()?,
+        };
+        header.close().map(|()| stage)
+    }
+
+    fn show(&mut self, dump: &mut Dump<impl Write>, state: Option<StageState>) -> io::Result<()> {
+        dump.set(&mut self.valid, Some(state.is_some().into()))?;
+        dump.set(&mut self.working, Some(state.is_some_and(|state| state.working).into()))?;
+        dump.set(&mut self.block, state.map(|state| state.block.into()))?;
+        dump.set(&mut self.pass, state.map(|state| state.pass.into()))?;
+        self.data.as_mut().map_or(Ok(()), |data| dump.set(data, state.and_then(|state| state.data)))
+    }
+}

@@ -1,0 +1,152 @@
+//! Pictures, pages, waveforms and traces: their flags on other commands, and `plot`.
+
+mod limited;
+pub(super) mod plot;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use wbsim_report::Window;
+use wbsim_report::picture::{self, Picture};
+use wbsim_report::saved::Recorded;
+use wbsim_report::timeline::{Recorder, SHORT_RUN, Timeline};
+use wbsim_sim::Fidelity;
+use wbsim_study::{Report, Scenario};
+
+pub(super) use self::watch::RunArgs;
+use crate::console::Format;
+use crate::failure::{Failure, Result};
+use crate::output::{OutputFile, Outputs};
+
+const HEADING: &str = "Pictures";
+
+#[derive(clap::Args)]
+pub(super) struct PlotArg {
+    /// Draw the result, as .svg or .png; `wbsim plot` draws other kinds from saved results
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    plot: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct HtmlArg {
+    /// Write one self-contained page with the finding, pictures, tables and config
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    html: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct TimelineArg {
+    /// Add what `wbsim plot` needs to the JSON report; a run of at most 200 packets always has it
+    #[arg(long, help_heading = HEADING)]
+    timeline: bool,
+}
+
+/// Which reports are printed with their timelines.
+#[derive(Clone, Copy)]
+pub(super) struct Saving {
+    pub(super) is_asked_for: bool,
+}
+
+impl TimelineArg {
+    pub(super) fn check(&self, format: Format) -> Result<Saving> {
+        if self.timeline && format != Format::Json {
+            return Err(Failure::input(
+                "--timeline adds to the JSON report, so it needs --format json",
+            ));
+        }
+        Ok(Saving { is_asked_for: self.timeline })
+    }
+}
+
+impl Saving {
+    /// Drops a timeline that was recorded only for a picture.
+    pub(super) fn trim(self, timeline: &mut Option<Timeline>, report: &Report) {
+        timeline.take_if(|_| !self.is_asked_for && report.summary.packets > SHORT_RUN);
+    }
+}
+
+/// Where a picture goes, if one was asked for; with it, whether it is a PNG.
+pub(super) struct PlotFile(Option<(OutputFile, bool)>);
+
+/// Where a page goes, if one was asked for.
+pub(super) struct HtmlFile(Option<OutputFile>);
+
+impl PlotArg {
+    pub(super) fn create(&self, outputs: &mut Outputs) -> Result<PlotFile> {
+        PlotFile::create(self.plot.as_deref(), outputs)
+    }
+}
+
+impl HtmlArg {
+    pub(super) fn create(&self, outputs: &mut Outputs) -> Result<HtmlFile> {
+        self.html.as_deref().map(|path| outputs.create(path)).transpose().map(HtmlFile)
+    }
+
+    fn is_given(&self) -> bool {
+        self.html.is_some()
+    }
+}
+
+impl PlotFile {
+    fn create(path: Option<&Path>, outputs: &mut Outputs) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self(None)) };
+        let ends_in =
+            |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        if !ends_in("svg") && !ends_in("png") {
+            let shown = path.display();
+            return Err(Failure::input(format!(
+                "{shown}: expected a picture's name to end in .svg or .png"
+            )));
+        }
+        Ok(Self(Some((outputs.create(path)?, ends_in("png")))))
+    }
+
+    pub(super) fn is_wanted(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(super) fn write(
+        self,
+        draw: impl FnOnce() -> std::result::Result<Picture, picture::Error>,
+    ) -> Result {
+        let Some((file, is_png)) = self.0 else { return Ok(()) };
+        let picture = draw().map_err(|error| {
+            Failure::input(format!("cannot draw {}: {error}", file.path().display()))
+        })?;
+        file.finish_with(&if is_png { picture.to_png() } else { picture.to_svg().into_bytes() })
+    }
+}
+
+impl HtmlFile {
+    pub(super) fn is_wanted(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(super) fn write(self, page: impl FnOnce() -> String) -> Result {
+        self.0.map_or(Ok(()), |file| file.finish_with(page().as_bytes()))
+    }
+}
+
+/// A recorder if the timeline is `wanted`, or if the run may be short. A run that is known to be
+/// long gets none otherwise, since being watched slows it down.
+fn recorder(scenario: &Scenario, wanted: bool, window: Window) -> Option<Recorder> {
+    if wanted {
+        let warmup = scenario.config()["workload"]["warmup_packets"].as_u64().unwrap_or(0);
+        return Some(Recorder::new(scenario.chip().core_count(), warmup, window));
+    }
+    scenario.packet_count().is_none_or(|packets| packets <= SHORT_RUN).then(Recorder::if_short)
+}
+
+/// Runs a scenario. It gets a timeline if one is `wanted`, or if it is short.
+pub(super) fn record(
+    scenario: &Scenario,
+    fidelity: Fidelity,
+    wanted: bool,
+) -> Result<Recorded<Report>> {
+    let mut recorder = recorder(scenario, wanted, Window::WHOLE);
+    let simulation = scenario.simulation().fidelity(fidelity);
+    let report = scenario
+        .run_with(recorder.iter_mut().fold(simulation, |run, recorder| run.observer(recorder)))?;
+    let timeline = recorder.and_then(|recorder| recorder.finish(&report.summary));
+    Ok(Recorded { report, timeline })
+}

@@ -1,0 +1,212 @@
+//! What `run` shows besides its figures, and the observer that gathers it.
+
+use std::io::{self, IsTerminal};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use wbsim_report::saved::Recorded;
+use wbsim_report::timeline::Recorder;
+use wbsim_report::{Perfetto, Waveform, Window, html};
+use wbsim_sim::{Fidelity, Observer, Record, Trackers};
+use wbsim_study::{Report, Scenario};
+
+use super::limited::Limited;
+use super::{HEADING, HtmlArg, HtmlFile, PlotArg, PlotFile, Saving, TimelineArg};
+use crate::console::Format;
+use crate::failure::{Failure, Result};
+use crate::output::Outputs;
+
+/// The text timeline is shown only if the whole output then has at most this many lines.
+const SCREEN_LINES: usize = 40;
+
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    plot: PlotArg,
+    #[command(flatten)]
+    html: HtmlArg,
+    /// Write the clock, buses, trackers and stages as a waveform. At datapath fidelity it holds
+    /// data and key-dependent state
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    vcd: Option<PathBuf>,
+    /// Write a trace for Perfetto, with a track for each core and bus
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    perfetto: Option<PathBuf>,
+    #[command(flatten)]
+    timeline: TimelineArg,
+    /// The cycles that all of these show, both ends included
+    #[arg(long, value_name = "FROM..TO", help_heading = HEADING)]
+    window: Option<Window>,
+}
+
+/// A file that is written as the run goes on.
+struct Stream<T> {
+    path: PathBuf,
+    writer: T,
+}
+
+impl<T> Stream<T> {
+    fn tell(&mut self, event: impl FnOnce(&mut T) -> io::Result<()>) -> io::Result<()> {
+        event(&mut self.writer).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput => {
+                io::Error::new(error.kind(), too_much(&self.path, &error))
+            }
+            _ => error,
+        })
+    }
+
+    fn finish(self, close: impl FnOnce(T) -> io::Result<Limited>) -> Result {
+        close(self.writer).map_err(|error| failure(&self.path, &error))?.file.finish()
+    }
+}
+
+fn too_much(path: &Path, error: &io::Error) -> String {
+    format!("{}: {error}; choose other cycles with --window", path.display())
+}
+
+/// The writers say `InvalidInput` of a run that their format or their limit cannot hold.
+fn failure(path: &Path, error: &io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::InvalidInput => Failure::input(too_much(path, error)),
+        _ => Failure::writing(path, error),
+    }
+}
+
+pub(crate) struct Watch {
+    window: Window,
+    saving: Saving,
+    recorder: Option<Recorder>,
+    waveform: Option<Stream<Waveform<Limited>>>,
+    perfetto: Option<Stream<Perfetto<Limited>>>,
+    plot: PlotFile,
+    html: HtmlFile,
+}
+
+impl RunArgs {
+    pub(crate) fn watch(
+        &self,
+        scenario: &Scenario,
+        fidelity: Fidelity,
+        format: Format,
+        outputs: &mut Outputs,
+    ) -> Result<Watch> {
+        let saving = self.timeline.check(format)?;
+        let wants_timeline =
+            self.plot.plot.is_some() || self.html.is_given() || saving.is_asked_for;
+        if self.window.is_some() && !wants_timeline && self.vcd.is_none() && self.perfetto.is_none()
+        {
+            return Err(Failure::input(
+                "--window needs --plot, --html, --vcd, --perfetto or --timeline; the figures always cover the whole run",
+            ));
+        }
+        let (chip, window) = (scenario.chip(), self.window.unwrap_or(Window::WHOLE));
+        let waveform = self.vcd.clone().map(|path| {
+            let has_keys = fidelity == Fidelity::Datapath;
+            let file =
+                if has_keys { outputs.create_private(&path) } else { outputs.create(&path) }?;
+            let writer = Waveform::new(Limited::new(file), chip, fidelity, window);
+            Ok::<_, Failure>(Stream {
+                writer: writer.map_err(|error| failure(&path, &error))?,
+                path,
+            })
+        });
+        let waveform = waveform.transpose()?;
+        let perfetto = self.perfetto.clone().map(|path| {
+            let writer = Perfetto::new(Limited::new(outputs.create(&path)?), chip, window);
+            Ok::<_, Failure>(Stream {
+                writer: writer.map_err(|error| failure(&path, &error))?,
+                path,
+            })
+        });
+        Ok(Watch {
+            window,
+            saving,
+            recorder: super::recorder(scenario, wants_timeline, window),
+            waveform,
+            perfetto: perfetto.transpose()?,
+            plot: self.plot.create(outputs)?,
+            html: self.html.create(outputs)?,
+        })
+    }
+
+    /// The timeline of a short run, to go under `text` if both fit on a screen.
+    pub(crate) fn under(&self, text: String, recorded: &Recorded<Report>) -> String {
+        let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let colour = io::stdout().is_terminal()
+            && is_set("NO_COLOR").is_none()
+            && is_set("TERM").is_none_or(|term| term != "dumb");
+        let (cores, window) =
+            (recorded.report.summary.cores.len(), self.window.unwrap_or(Window::WHOLE));
+        match recorded
+            .timeline
+            .as_ref()
+            .and_then(|timeline| timeline.to_text(cores, window, colour))
+        {
+            Some(lanes) if text.lines().count() + 1 + lanes.lines().count() <= SCREEN_LINES => {
+                format!("{text}\n{lanes}")
+            }
+            _ => text,
+        }
+    }
+}
+
+impl Watch {
+    /// Itself, unless it has nothing to watch for.
+    pub(crate) fn observer(&mut self) -> Option<&mut dyn Observer> {
+        let is_needed =
+            self.recorder.is_some() || self.waveform.is_some() || self.perfetto.is_some();
+        is_needed.then_some(self as &mut dyn Observer)
+    }
+
+    /// Writes the files of a run that has ended, and gives its report as it is to be saved.
+    pub(crate) fn finish(
+        self,
+        ended: std::result::Result<Report, wbsim_study::Error>,
+    ) -> Result<Recorded<Report>> {
+        let report = ended.map_err(|error| match &error {
+            wbsim_study::Error::Simulation(wbsim_sim::Error::Observer { source, .. })
+                if source.kind() == io::ErrorKind::InvalidInput =>
+            {
+                Failure::input(source)
+            }
+            _ => error.into(),
+        })?;
+        let (window, cycles) = (self.window, report.summary.cycles);
+        if window.clip(0..cycles).is_none() {
+            return Err(Failure::input(format!(
+                "--window {window} lies past the end of the run, which took {cycles} cycles"
+            )));
+        }
+        let timeline = self.recorder.and_then(|recorder| recorder.finish(&report.summary));
+        let mut recorded = Recorded { report, timeline };
+        self.waveform.map_or(Ok(()), |stream| stream.finish(|waveform| waveform.finish(cycles)))?;
+        self.perfetto.map_or(Ok(()), |stream| stream.finish(Perfetto::finish))?;
+        self.plot.write(|| recorded.run(window).timeline())?;
+        self.html.write(|| html::run(&recorded, window))?;
+        self.saving.trim(&mut recorded.timeline, &recorded.report);
+        Ok(recorded)
+    }
+}
+
+impl Observer for Watch {
+    fn retired(&mut self, record: &Record) -> io::Result<()> {
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.retired(record))?;
+        self.perfetto
+            .as_mut()
+            .map_or(Ok(()), |stream| stream.tell(|perfetto| perfetto.retired(record)))
+    }
+
+    fn watched_cycles(&self) -> Range<u64> {
+        self.waveform.as_ref().map_or(0..0, |stream| stream.writer.watched_cycles())
+    }
+
+    fn cycle(&mut self, trackers: &Trackers<'_>) -> io::Result<()> {
+        self.waveform
+            .as_mut()
+            .map_or(Ok(()), |stream| stream.tell(|waveform| waveform.cycle(trackers)))
+    }
+
+    fn tenants(&mut self, names: &[String]) {
+        self.perfetto.iter_mut().for_each(|stream| stream.writer.tenants(names));
+    }
+}

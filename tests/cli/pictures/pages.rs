@@ -1,0 +1,45 @@
+//! `--html`, as far as it can be checked without a browser; `.ci/browser-test` does the rest.
+
+use super::support::{Svg, save, write_tenants};
+use crate::support::Sandbox;
+
+const NAMES: [&str; 3] =
+    ["<script>alert(1)</script>", "a & \"b\" opacity=\"1\"", "\u{ffff}</title><img src=x>"];
+
+#[test]
+fn each_page_has_the_finding_first_and_fetches_nothing() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, NAMES, 30);
+    let lines = [
+        "run tenants.json",
+        "patterns 0 9",
+        "sweep tenants.json --vary cores.0.count=3,4",
+        "compare tenants.json pattern-0",
+    ];
+    for line in lines {
+        sandbox.ok(&format!("{line} --html page.html --force"));
+        let page = sandbox.text("page.html");
+        let parts = ["id=\"finding\"", "<svg", "<table", "<pre>", "<footer>Made by wbsim 0."];
+        let places =
+            parts.map(|part| page.find(part).unwrap_or_else(|| panic!("{line}: no {part}")));
+        assert!(places.is_sorted(), "{line}: {places:?}");
+        assert_eq!(page.matches("<script").count(), 1, "{line}");
+        assert!(
+            !page.contains("<img")
+                && !page.replace("http://www.w3.org/2000/svg", "").contains("://")
+        );
+        assert!(!line.contains("tenants") || page.contains("Seed 7"), "{line}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_svg() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, NAMES, 30);
+    save(&sandbox, "run.json", "run tenants.json");
+    let (latency, timeline) =
+        (Svg::plot(&sandbox, "run.json --kind latency"), Svg::plot(&sandbox, "run.json"));
+    latency.assert_says(&NAMES[..2]);
+    assert!(timeline.hovers.iter().any(|hover| hover.contains(NAMES[0])));
+    assert!(!latency.tags.iter().chain(&timeline.tags).any(|tag| tag == "script" || tag == "img"));
+}

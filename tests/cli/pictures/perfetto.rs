@@ -1,0 +1,70 @@
+//! `--perfetto`.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::support::write_tenants;
+use crate::support::Sandbox;
+
+/// The slices of each track, by its name.
+fn tracks(sandbox: &Sandbox) -> BTreeMap<String, Vec<Value>> {
+    let trace: Value = serde_json::from_slice(&sandbox.read("trace.json")).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    let track = |name: &Value| {
+        let slices =
+            events.iter().filter(|event| event["ph"] == "X" && event["tid"] == name["tid"]);
+        (name["args"]["name"].as_str().unwrap().to_owned(), slices.cloned().collect())
+    };
+    events.iter().filter(|event| event["name"] == "thread_name").map(track).collect()
+}
+
+fn cycles(slices: &[Value], category: &str) -> u64 {
+    let slices = slices.iter().filter(|slice| slice["cat"] == category);
+    slices.map(|slice| slice["args"]["cycles"].as_u64().unwrap()).sum()
+}
+
+#[test]
+fn slices_never_overlap_and_add_up_to_the_report() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, ["a\"\\", "b", "c"], 300);
+    // A cycle of 1300 MHz is no whole number of nanoseconds.
+    let settings = "--set clock_mhz=1300 --set scheduler.output_buffer=0";
+    let report = sandbox.json(&format!("run tenants.json {settings} --perfetto trace.json"));
+    let tracks = tracks(&sandbox);
+    let names = ["core 0", "core 1", "core 2", "core 3", "input bus", "output bus"];
+    assert!(tracks.keys().eq(names));
+    for slices in tracks.values() {
+        // Perfetto rounds each of the two.
+        let nanoseconds =
+            |slice: &Value, key: &str| (slice[key].as_f64().unwrap() * 1e3).round() as u64;
+        for pair in slices.windows(2) {
+            assert!(
+                nanoseconds(&pair[0], "ts") + nanoseconds(&pair[0], "dur")
+                    <= nanoseconds(&pair[1], "ts")
+            );
+        }
+    }
+    for (core, name) in report["cores"].as_array().unwrap().iter().zip(names) {
+        for state in ["setup", "busy", "blocked", "draining"] {
+            assert_eq!(
+                core[format!("{state}_cycles")],
+                cycles(&tracks[name], state),
+                "{name} {state}"
+            );
+        }
+    }
+    let last = tracks["output bus"].last().unwrap();
+    let end_us = last["ts"].as_f64().unwrap() + last["dur"].as_f64().unwrap();
+    assert!((end_us - report["cycles"].as_f64().unwrap() / 1300.0).abs() < 1e-3);
+    assert!(tracks["input bus"].iter().any(|slice| slice["args"]["tenant"] == "a\"\\"));
+}
+
+#[test]
+fn a_window_cuts_the_slices() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run figure-8 --perfetto trace.json --window 4..9");
+    // Core 0 is busy in cycles 3 to 8, and its result is on the bus in 9 and 10.
+    let core = &tracks(&sandbox)["core 0"];
+    assert_eq!((cycles(core, "busy"), cycles(core, "draining")), (5, 1));
+}

@@ -1,0 +1,171 @@
+//! The pictures of a run and of the patterns.
+
+use super::support::{Svg, packet_log, save, write_tenants};
+use crate::support::Sandbox;
+
+const BLOCKED: &str = "#D55E00";
+
+#[test]
+fn every_packet_is_numbered_and_tells_its_times() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run figure-8 --plot run.svg --packet-log log.csv");
+    let svg = Svg::read(&sandbox, "run.svg");
+    svg.assert_says(&[
+        "input bus",
+        "core 0",
+        "core 3",
+        "output bus",
+        "Time (cycles at 800 MHz)",
+        "draining",
+    ]);
+    let log = packet_log(&sandbox, "log.csv");
+    assert_eq!(svg.hovers.len(), 7);
+    for (row, hover) in log.iter().zip(&svg.hovers) {
+        assert!(hover.starts_with(&format!("Packet {}: core {}", row["packet"], row["core"])));
+        for time in ["accept", "start", "finish", "retired"] {
+            assert!(hover.contains(&format!("\n{time} {}\n", row[time])), "{hover}");
+        }
+    }
+    // On each bus and in its core.
+    assert_eq!(svg.texts.iter().filter(|text| *text == "3").count(), 3);
+}
+
+#[test]
+fn a_wait_is_drawn_to_scale_in_its_cores_lane() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("run pattern-9 --plot run.svg");
+    let svg = Svg::read(&sandbox, "run.svg");
+    let lanes: Vec<_> = svg
+        .rectangles
+        .iter()
+        .filter(|(fill, [.., width])| fill == "#ECEFF2" && *width > 1000.0)
+        .collect();
+    assert_eq!(lanes.len(), 6);
+    for (core, (_, [_, top, width])) in report["cores"].as_array().unwrap().iter().zip(&lanes[1..])
+    {
+        let waits = svg.rectangles.iter().filter(|(fill, [_, y, _])| fill == BLOCKED && y == top);
+        let drawn = waits.map(|(_, [.., width])| width).sum::<f64>() / width * 2780.0;
+        assert!(
+            (drawn - core["blocked_cycles"].as_f64().unwrap()).abs() < 4.0,
+            "{drawn} for {core}"
+        );
+    }
+    assert!(report["cores"][1]["blocked_cycles"].as_u64().unwrap() > 100);
+}
+
+#[test]
+fn a_png_is_made_with_no_fonts_and_repeats() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("run figure-8 --plot a.png");
+    assert!(command.env_clear().output().unwrap().status.success());
+    sandbox.ok("run figure-8 --fidelity cycle --plot b.PNG");
+    let png = sandbox.read("a.png");
+    assert_eq!((&png[..4], &png[16..20]), (&b"\x89PNG"[..], &2000u32.to_be_bytes()[..]));
+    assert!(png.ends_with(b"IEND\xaeB`\x82") && png == sandbox.read("b.PNG"));
+}
+
+#[test]
+fn a_long_run_is_summarized_and_a_window_shows_its_packets() {
+    let sandbox = Sandbox::new();
+    for cores in [4, 64, 1000] {
+        let run =
+            format!("run siwb --set cores.0.count={cores} --set workload.packets=20000 --force");
+        sandbox.ok(&format!("{run} --plot long.svg"));
+        Svg::read(&sandbox, "long.svg").assert_says(&["Summarized"]);
+    }
+    sandbox.ok("run siwb --set workload.packets=5000 --window 50000..51000 --plot part.svg --packet-log log.csv");
+    let svg = Svg::read(&sandbox, "part.svg");
+    svg.assert_says(&["cycles 50,000 to 51,000"]);
+    let log = packet_log(&sandbox, "log.csv");
+    let present = log.iter().filter(|row| row["accept"] <= 51_000 && row["retired"] > 50_000);
+    assert_eq!(svg.hovers.len(), present.count());
+}
+
+#[test]
+fn the_busiest_pictures_stay_small() {
+    let sandbox = Sandbox::new();
+    for (packets, cores) in [(1000, 64), (1000, 256), (9000, 64)] {
+        write_tenants(&sandbox, ["é".repeat(200).as_str(), "b", "c"], packets);
+        let loads = (0..3).map(|tenant| format!(" --set workload.tenants.{tenant}.rate_gbps=8"));
+        let chip = format!(
+            "--set cores.0.count={cores} --set scheduler.output_buffer=0 --set scheduler.placement=round-robin"
+        );
+        sandbox.ok(&format!(
+            "run tenants.json {chip} --plot run.svg --force{}",
+            loads.collect::<String>()
+        ));
+        Svg::read(&sandbox, "run.svg").assert_says(&["core 63"]);
+    }
+}
+
+#[test]
+fn the_ring_is_set_beside_simpler_designs() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "run.json", "run pattern-12");
+    let ring = Svg::plot(&sandbox, "run.json --kind ring");
+    // Ten rounds of 32 + 32 cycles; two such blocks and 32 cycles; UpWB's 688 for four.
+    ring.assert_says(&[
+        "640 cycles a block",
+        "336 cycles a block",
+        "172 cycles a block",
+        "nlt1",
+        "lt1",
+    ]);
+    Svg::plot(&sandbox, "run.json --kind ring --core 2").assert_says(&[
+        "yoroi-32",
+        "5 blocks in 426 cycles",
+        "aes",
+    ]);
+    sandbox.refused("plot run.json --kind ring --core 4 --output x.svg", &["--core", "0 to 3"]);
+    save(&sandbox, "fixed.json", "run figure-8");
+    sandbox.refused("plot fixed.json --kind ring --output x.svg", &["no stages"]);
+}
+
+#[test]
+fn shares_and_percentiles_are_those_of_the_report() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, ["video", "voice", "backup"], 3000);
+    save(&sandbox, "run.json", "run tenants.json --timeline");
+    let report: serde_json::Value = serde_json::from_slice(&sandbox.read("run.json")).unwrap();
+    let busy = format!("{:.1}%", report["cores"][0]["utilization"].as_f64().unwrap() * 100.0);
+    Svg::plot(&sandbox, "run.json --kind cycles").assert_says(&[&busy, "setup"]);
+    Svg::plot(&sandbox, "run.json --kind throughput")
+        .assert_says(&["Throughput (Gbit/s)", "offered"]);
+    let latency = Svg::plot(&sandbox, "run.json --kind latency");
+    for tenant in report["tenants"].as_array().unwrap() {
+        let p99 = tenant["latency_cycles"]["p99"].to_string();
+        latency.assert_says(&[tenant["name"].as_str().unwrap()]);
+        assert!(latency.texts.iter().any(|text| text.replace(',', "") == p99));
+    }
+}
+
+#[test]
+fn all_patterns_share_one_sheet_and_one_scale() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("patterns --plot sheet.svg");
+    let svg = Svg::read(&sandbox, "sheet.svg");
+    let lanes =
+        svg.rectangles.iter().filter(|(fill, [.., width])| fill == "#ECEFF2" && *width > 100.0);
+    let widths: Vec<f64> = lanes.map(|(_, [.., width])| *width).step_by(6).collect();
+    assert_eq!(widths.len(), 13);
+    for (pattern, width) in report["patterns"].as_array().unwrap().iter().zip(&widths) {
+        assert!((width / widths[11] * 2788.0 - pattern["cycles"].as_f64().unwrap()).abs() < 3.0);
+    }
+    sandbox.ok("patterns --repeat 100 --plot long.svg");
+    Svg::read(&sandbox, "long.svg").assert_says(&["Pattern 12", "Summarized"]);
+}
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused_and_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.refused("run figure-8 --window 0..9", &["--window", "--plot"]);
+    sandbox.refused("run figure-8 --timeline", &["--timeline", "--format json"]);
+    sandbox.refused("run figure-8 --plot run.pdf", &["run.pdf", ".svg", ".png"]);
+    sandbox.refused("run figure-8 --window 9..3 --plot a.svg", &["3..9"]);
+    for flag in ["--plot a.svg", "--html a.html", "--vcd a.vcd", "--perfetto a.json"] {
+        sandbox
+            .refused(&format!("run figure-8 --window 26..99 {flag}"), &["--window", "26 cycles"]);
+    }
+    sandbox.refused("run figure-8 --vcd a --perfetto a", &["two outputs"]);
+    assert!(sandbox.files().is_empty());
+}
