@@ -40,7 +40,14 @@ pub(crate) fn rounded(number: f64, digits: usize) -> String {
         return format!("{number:.*e}", digits - 1);
     }
     let decimals = digits as f64 - 1.0 - number.abs().log10().floor();
-    trimmed(number, decimals.max(0.0) as usize)
+    let (decimals, short) =
+        (decimals.max(0.0) as usize, trimmed(number, decimals.max(0.0) as usize));
+    let kept = short.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    // 2.5 needs no zero after it, but 2.501 does.
+    if kept == decimals || short == trimmed(number, decimals + 6) {
+        return short;
+    }
+    format!("{short}{}{}", if kept == 0 { "." } else { "" }, "0".repeat(decimals - kept))
 }
 
 /// A span that is not empty, with both ends included.
@@ -58,7 +65,8 @@ mod tests {
 
     #[test]
     fn numbers_are_short_and_grouped() {
-        let shown = [0.0, 19.2301, 1234567.8, -0.012345, 1000.0, 2.5e-7].map(|n| rounded(n, 3));
-        assert_eq!(shown, ["0", "19.2", "1,234,568", "-0.0123", "1,000", "2.50e-7"]);
+        let shown =
+            [0.0, 19.2301, 1234567.8, -0.012345, 1000.0, 2.5e-7, 2.5, 15.01].map(|n| rounded(n, 3));
+        assert_eq!(shown, ["0", "19.2", "1,234,568", "-0.0123", "1,000", "2.50e-7", "2.5", "15.0"]);
     }
 }

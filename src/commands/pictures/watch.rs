@@ -131,10 +131,9 @@ impl RunArgs {
 
     /// The timeline of a short run, to go under `text` if both fit on a screen.
     pub(crate) fn under(&self, text: String, recorded: &Recorded<Report>) -> String {
-        let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let colour = io::stdout().is_terminal()
-            && is_set("NO_COLOR").is_none()
-            && is_set("TERM").is_none_or(|term| term != "dumb");
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        let colour =
+            has_colour(io::stdout().is_terminal(), &variable("NO_COLOR"), &variable("TERM"));
         let (cores, window) =
             (recorded.report.summary.cores.len(), self.window.unwrap_or(Window::WHOLE));
         match recorded
@@ -148,6 +147,10 @@ impl RunArgs {
             _ => text,
         }
     }
+}
+
+fn has_colour(is_terminal: bool, no_color: &str, term: &str) -> bool {
+    is_terminal && no_color.is_empty() && term != "dumb"
 }
 
 impl Watch {
@@ -208,5 +211,18 @@ impl Observer for Watch {
 
     fn tenants(&mut self, names: &[String]) {
         self.perfetto.iter_mut().for_each(|stream| stream.writer.tenants(names));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_colour;
+
+    #[test]
+    fn only_a_willing_terminal_gets_colour() {
+        assert!(has_colour(true, "", "xterm"));
+        assert!(!has_colour(false, "", "xterm"));
+        assert!(!has_colour(true, "0", "xterm"));
+        assert!(!has_colour(true, "", "dumb"));
     }
 }

@@ -20,16 +20,22 @@ fn the_chart_suits_the_varied_paths() {
     ]);
     let ciphers =
         "--vary cores.0.operation=encrypt,decrypt --vary cores.0.cipher=spnbox-8,warx-16,yoroi-16";
-    natural(&sandbox, ciphers)
-        .assert_says(&["Throughput by cores.0.cipher and cores.0.operation", "warx-16"]);
+    natural(&sandbox, ciphers).assert_says(&["Throughput by cipher and operation", "warx-16"]);
     let lines = natural(
         &sandbox,
         "--vary scheduler.bus_bits=8,16,32,64 --vary scheduler.output_buffer=0,1",
     );
-    lines.assert_says(&["against scheduler.bus_bits", "scheduler.output_buffer = 1"]);
+    lines.assert_says(&["against bus bits", "output buffer = 1", "scheduler.bus_bits (bits)"]);
     let map = natural(&sandbox, "--vary cores.0.count=1..9 --vary scheduler.bus_bits=1..9");
-    map.assert_says(&["Throughput over"]);
+    map.assert_says(&["Throughput by number of cores and bus bits"]);
     assert_eq!(map.hovers.len(), 81);
+}
+
+#[test]
+fn the_legend_says_where_a_hidden_line_is() {
+    let svg =
+        natural(&Sandbox::new(), "--vary cores.0.count=1..3 --vary scheduler.output_buffer=0,2,3");
+    svg.assert_says(&["output buffer = 0 output buffer = 2 (under 3) output buffer = 3"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The pictures of a run and of the patterns.
 
 use super::support::{Svg, packet_log, save, write_tenants};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project};
 
 const BLOCKED: &str = "#D55E00";
 
@@ -168,4 +168,16 @@ fn a_flag_that_would_do_nothing_is_refused_and_leaves_no_file() {
     }
     sandbox.refused("run figure-8 --vcd a --perfetto a", &["two outputs"]);
     assert!(sandbox.files().is_empty());
+}
+
+#[test]
+fn the_pictures_in_the_manual_are_current() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("patterns 6..10 --plot patterns.svg");
+    save(&sandbox, "warx.json", "run upwb --set cores.0.cipher=warx-16");
+    sandbox.ok("plot warx.json --kind ring --output ring.svg");
+    for name in ["patterns.svg", "ring.svg"] {
+        let kept = std::fs::read_to_string(project().join("docs/images").join(name)).unwrap();
+        assert!(kept.lines().eq(sandbox.text(name).lines()), "draw docs/images/{name} again");
+    }
 }

@@ -29,10 +29,10 @@ fn seed(config: &Value) -> String {
     }
 }
 
-/// The one fact that must not wait for the tables.
+/// The one fact that must not wait for the tables: a stated load is more than the chip can take.
 fn overload(report: &Report) -> Option<String> {
     let fact = text::run::facts(report).into_iter().find(|fact| fact.0 == "Overloaded");
-    fact.map(|(label, fact)| format!("{label}: {fact}."))
+    report.summary.offered_gbps.and(fact).map(|(label, fact)| format!("{label}: {fact}."))
 }
 
 /// A run, with every picture that can be drawn of it.
@@ -133,8 +133,7 @@ pub fn sweep(results: &Results, search: Option<&Search>) -> String {
 /// Two runs, with their timelines where there are any.
 pub fn comparison(comparison: &Comparison, timelines: &[Option<Timeline>; 2]) -> String {
     let ([a, b], reports) = (&comparison.names, &comparison.reports);
-    let mut finding =
-        vec![text::compare::finding(comparison), format!("A: {a}"), format!("B: {b}")];
+    let mut finding = vec![text::compare::finding(comparison), format!("A is {a}. B is {b}.")];
     for (side, report) in ["A", "B"].iter().zip(reports) {
         finding.extend(overload(report).map(|warning| format!("{side}: {warning}")));
     }

@@ -132,12 +132,17 @@ impl Scale {
         canvas.y += 6.0;
         let plot = canvas.take((LEFT + 32.0 + labels, RIGHT - 8.0), height);
         for (value, label) in &self.ticks {
-            let y = self.y(*value, plot);
-            canvas.rule((plot.left, y), (plot.right, y), palette::GRID);
-            canvas.text(label, (plot.left - 8.0, y), font::SMALL.right());
+            canvas.text(label, (plot.left - 8.0, self.y(*value, plot)), font::SMALL.right());
         }
+        self.draw_levels(canvas, plot);
         canvas.upright_title(&self.titled(title), plot);
         plot
+    }
+
+    pub(super) fn draw_levels(&self, canvas: &mut Canvas, plot: Area) {
+        for y in self.ticks.iter().map(|tick| self.y(tick.0, plot)) {
+            canvas.rule((plot.left, y), (plot.right, y), palette::GRID);
+        }
     }
 
     /// Draws this scale under `plot`, with grid lines.

@@ -52,6 +52,13 @@ impl Area {
         Self { left, right, ..self }
     }
 
+    pub(super) fn holds(self, other: Self) -> bool {
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
+    }
+
     pub(super) fn meets(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right
@@ -153,11 +160,16 @@ impl Canvas {
         Area::new(across, (self.y - height, self.y))
     }
 
-    pub(super) fn paragraph(&mut self, text: &str, style: Style) {
+    fn paragraph(&mut self, text: &str, style: Style) {
         for line in style.wrap(text, RIGHT - LEFT, 3) {
             let row = self.take((LEFT, RIGHT), (style.size * 1.45).round());
             self.text(&line, (LEFT, row.centre().1), style);
         }
+    }
+
+    pub(super) fn footnote(&mut self, text: &str) {
+        self.y += 4.0;
+        self.paragraph(text, font::SMALL);
     }
 
     /// A legend in rows of its own, so that it never covers data.
@@ -248,10 +260,10 @@ impl Canvas {
         self.add(Shape::Polygon { points, colour, opacity: 1.0 });
     }
 
-    /// A hollow marker, large enough to hide any other.
+    /// A hollow marker.
     pub(super) fn ring(&mut self, centre: Point, colour: Colour) {
-        self.add(Shape::Dot { centre, radius: 5.5, colour });
-        self.add(Shape::Dot { centre, radius: 4.0, colour: palette::PAPER });
+        self.add(Shape::Dot { centre, radius: 5.0, colour });
+        self.add(Shape::Dot { centre, radius: 3.5, colour: palette::PAPER });
     }
 
     pub(super) fn text(&mut self, text: &str, at: Point, style: Style) {

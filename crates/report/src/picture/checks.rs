@@ -25,10 +25,11 @@ fn colour(status: Status) -> Colour {
 
 fn figures(check: &Check) -> Option<[f64; 2]> {
     let figures = [check.published.as_f64()?, check.simulated.as_f64()?];
-    figures.iter().all(|&figure| axis::is_drawable(figure)).then_some(figures)
+    let is_evidence = check.status != Status::Match || check.reason.is_none();
+    (is_evidence && figures.into_iter().all(axis::is_drawable)).then_some(figures)
 }
 
-/// A pair of bars for each check that has numbers, in a panel for each source and unit.
+/// A pair of bars for each check that has numbers and is evidence, in a panel for each source and unit.
 pub fn checks(checks: &[Check]) -> Result {
     let mut panels: Vec<Vec<(&Check, [f64; 2])>> = Vec::new();
     let rows: Vec<_> = checks.iter().filter_map(|check| Some((check, figures(check)?))).collect();
@@ -47,8 +48,8 @@ pub fn checks(checks: &[Check]) -> Result {
     }
 
     let subtitle = format!(
-        "{} with numbers; {} without are in the table of `wbsim validate`. Each panel has its own scale, from 0. \
-         A match marked * is no evidence: the figure is an input of the model, or was fitted.",
+        "{}; each panel has its own scale, from 0. Left to the table of `wbsim validate` are {} that have no numbers, \
+         or whose match is no evidence because the figure is an input of the model.",
         counted(rows.len() as u64, "check"),
         checks.len() - rows.len(),
     );
@@ -66,7 +67,7 @@ pub fn checks(checks: &[Check]) -> Result {
 
 fn draw_panel(canvas: &mut Canvas, rows: &[(&Check, [f64; 2])]) {
     let Check { source, unit, .. } = rows[0].0;
-    let heading = if unit.is_empty() { source.clone() } else { format!("{source} ({unit})") };
+    let heading = if unit.is_empty() { source.clone() } else { format!("{source}, in {unit}") };
     canvas.y += 6.0;
     let head = canvas.take((LEFT, RIGHT), 24.0);
     let y = head.centre().1;
@@ -87,13 +88,8 @@ fn draw_panel(canvas: &mut Canvas, rows: &[(&Check, [f64; 2])]) {
             canvas.block(Area::new(ends, (top, top + 5.5)), colour);
             canvas.text(&style.fit(&rounded(figure, 4), 66.0), (column, y), style.right());
         }
-        let matches = check.status == Status::Match;
-        let verdict = format!(
-            "{}{}",
-            check.status.name(),
-            if matches && check.reason.is_some() { " *" } else { "" }
-        );
-        canvas.text(&verdict, (COLUMNS[1] + 16.0, y), if matches { font::SMALL } else { style });
+        let verdict = if check.status == Status::Match { font::SMALL } else { style };
+        canvas.text(check.status.name(), (COLUMNS[1] + 16.0, y), verdict);
         if let Some(reason) = &check.reason {
             let lines = [check.name.clone()].into_iter().chain(font::BODY.wrap(reason, 440.0, 8));
             canvas.hover(lines.collect(), vec![row.between(LEFT, RIGHT)]);

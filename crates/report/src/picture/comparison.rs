@@ -28,10 +28,7 @@ pub fn comparison(comparison: &Comparison) -> Picture {
     let [a, b] = &comparison.names;
     canvas.legend(COLOURS.map(Key::Block).into_iter().zip([format!("A: {a}"), format!("B: {b}")]));
     // In a backlog, latency only measures the length of the run.
-    let backlog = comparison
-        .reports
-        .iter()
-        .any(|report| report.summary.overloaded || report.summary.offered_gbps.is_none());
+    let backlog = comparison.reports.iter().any(|report| report.summary.overloaded);
     let left = LEFT + 10.0 + font::BODY.widest(METRICS.map(labels::metric_title));
     for metric in METRICS.into_iter().filter(|metric| !(backlog && metric.starts_with("latency"))) {
         let Some(row) = comparison.results.iter().find(|row| row.metric == metric) else {

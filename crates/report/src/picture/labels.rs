@@ -1,6 +1,10 @@
 //! Metrics and config paths in words.
 
 use wbsim_study::metrics;
+use wbsim_study::sweep::Results;
+
+use super::axis::Scale;
+use crate::text::plain;
 
 /// A name's ending, and the unit that it stands for. Longer endings come first.
 const UNITS: [(&str, &str); 9] = [
@@ -76,6 +80,48 @@ pub(super) fn counts_cores(path: &str) -> bool {
     path.starts_with("cores.") && path.ends_with(".count")
 }
 
+/// A varied path in words: its last key, unless that could stand for another.
+pub(super) fn path(path: &str, results: &Results) -> String {
+    let key = |path: &str| path.rsplit('.').next().unwrap_or_default().replace('_', " ");
+    let shared = results.axes.iter().any(|axis| axis.path != path && key(&axis.path) == key(path));
+    let groups = results.config["cores"].as_array().map_or(1, Vec::len);
+    let of_one_group = path.starts_with("cores.") && (groups > 1 || !path.starts_with("cores.0."));
+    match path {
+        _ if shared || of_one_group || path.starts_with("workload.tenants.") => path.to_owned(),
+        _ if counts_cores(path) => "number of cores".to_owned(),
+        _ if path.starts_with("link.") => format!("link {}", key(path)),
+        _ => key(path),
+    }
+}
+
+/// What a sweep does not vary of its chip, to open a subtitle; empty if that is not known.
+pub(super) fn chip(results: &Results) -> String {
+    let groups = results.config["cores"].as_array().map_or(&[][..], Vec::as_slice);
+    let describe = |(place, group): (usize, &serde_json::Value)| {
+        let fixed = |key: &str| {
+            let path = format!("cores.{place}.{key}");
+            let varied = results
+                .axes
+                .iter()
+                .any(|axis| format!("{path}.").starts_with(&format!("{}.", axis.path)));
+            group.get(key).filter(|_| !varied).map(plain)
+        };
+        let words = [fixed("count"), fixed("cipher").or(fixed("engine")), fixed("operation")];
+        let noun = if words[0].as_deref() == Some("1") { "core" } else { "cores" };
+        let words: Vec<String> = words.into_iter().flatten().collect();
+        (!words.is_empty()).then(|| format!("{} {noun}", words.join(" ")))
+    };
+    match groups.iter().enumerate().map(describe).collect::<Option<Vec<String>>>() {
+        Some(groups) if (1..=3).contains(&groups.len()) => format!("{}; ", groups.join(" and ")),
+        _ => String::new(),
+    }
+}
+
+/// A cost that spans orders of magnitude, as latency does near overload, gets a log scale.
+pub(super) fn log_scale(metric: &str, values: impl IntoIterator<Item = f64>) -> Option<Scale> {
+    Scale::log(values, 50.0).filter(|_| !is_gain(metric))
+}
+
 /// A path as the title of an axis: as it was typed, so that it can be found in the config.
 pub(super) fn path_title(path: &str) -> String {
     match split_unit(path).1 {
@@ -95,7 +141,7 @@ pub(super) fn best(metric: &str) -> &'static str {
     if is_gain(metric) { "highest" } else { "lowest" }
 }
 
-/// Such as `Throughput against cores.0.count`.
+/// Such as `Throughput against number of cores`.
 pub(super) fn title(name: &str, relation: &str, paths: &[&str]) -> String {
     format!("{} {relation} {}", capitalized(&metric(name)), paths.join(" and "))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wbsim_sim::{Record, Summary};
 
-use crate::numbers::{counted, grouped};
+use crate::numbers::{counted, grouped, percent};
 use crate::picture::axis::TimeAxis;
 use crate::picture::canvas::{Area, Canvas, Key, LEFT, RIGHT};
 use crate::picture::{font, palette};
@@ -87,7 +87,11 @@ impl Lanes {
             for (state, cycles) in spans::on_core(record) {
                 let Some(area) = part(record, cycles) else { continue };
                 if state != State::Busy {
-                    others.push((area, palette::of_state(state)));
+                    // Beside a thin batch, the thinnest line would overstate a short wait.
+                    let batch = self.axis.x(record.finish) - self.axis.x(record.start);
+                    if area.width() >= 0.4 || batch >= 10.0 {
+                        others.push((area, state, record.packet));
+                    }
                     continue;
                 }
                 // One idle cycle between batches is often too thin to see.
@@ -97,7 +101,13 @@ impl Lanes {
             }
         }
         // Last, so that no batch covers a short one.
-        others.into_iter().for_each(|(area, colour)| canvas.block(area, colour));
+        for (area, state, packet) in others {
+            canvas.labelled_block(
+                area,
+                palette::of_state(state),
+                &format!("{packet} {}", state.name()),
+            );
+        }
         self.draw_bus(canvas, self.input, packets, spans::on_input_bus);
         self.draw_bus(canvas, self.output, packets, spans::on_output_bus);
 
@@ -125,63 +135,86 @@ impl Lanes {
             |record: &Record| Some((self.axis.part(lane, &cycles(record))?, record.packet));
         let mut transfers: Vec<(Area, u64)> = packets.iter().filter_map(transfer).collect();
         transfers.sort_by(|a, b| a.0.left.total_cmp(&b.0.left));
-        let mut numbered = Vec::new();
+        let mut numbered = false;
         for &(area, packet) in &transfers {
-            let gap = if area.width() > 4.0 {
-                1.0
-            } else if area.width() > 2.0 {
-                0.5
-            } else {
-                0.0
-            };
+            // A gap sets neighbours apart, where there is room for one.
+            let gap = (area.width() / 2.0).floor().min(2.0) / 2.0;
             let drawn = area.between(area.left, area.right - gap);
-            numbered.push(canvas.labelled_block(drawn, palette::BUS, &packet.to_string()));
+            numbered |= canvas.labelled_block(drawn, palette::BUS, &packet.to_string());
         }
 
         let style = font::SMALL.sized((lane.height() - 2.0).min(11.0));
         let bursts: Vec<&[(Area, u64)]> =
-            transfers.chunk_by(|a, b| b.0.left - a.0.right < 14.0).collect();
-        let (mut taken, mut numbered) = (lane.left, numbered.into_iter());
+            transfers.chunk_by(|a, b| b.0.left - a.0.right < 8.0).collect();
+        let (mut labels, mut taken) = (Vec::new(), lane.left);
         for (place, burst) in bursts.iter().enumerate() {
             let (left, right) = (burst[0].0.left, burst[burst.len() - 1].0.right);
             let next = bursts.get(place + 1).map_or(lane.right, |next| next[0].0.left);
             let label = listed(burst.iter().map(|transfer| transfer.1));
-            let (needed, y) = (style.width(&label) + 3.0, lane.centre().1 + 1.0);
-            let unnumbered =
-                numbered.by_ref().take(burst.len()).filter(|&inside| inside).count() == 0;
-            let room_before = left - taken;
+            let (needed, room_before) = (style.width(&label) + 3.0, left - taken);
             taken = right;
             // A label nearer to another burst than to its own would mislead.
-            if unnumbered && next - right >= needed + 6.0 {
-                canvas.text(&label, (right + 3.0, y), style);
+            if next - right >= needed + 6.0 {
+                labels.push((label, right + 3.0, style));
                 taken += needed;
-            } else if unnumbered && place + 1 == bursts.len() && room_before >= needed + 12.0 {
-                canvas.text(&label, (left - 3.0, y), style.right());
+            } else if place + 1 == bursts.len() && room_before >= needed + 12.0 {
+                labels.push((label, left - 3.0, style.right()));
+            }
+        }
+        // On a crowded bus, the few that fit would only be clutter.
+        if !numbered && 3 * labels.len() >= 2 * bursts.len() {
+            for (label, x, style) in labels {
+                canvas.text(&label, (x, lane.centre().1 + 1.0), style);
             }
         }
     }
 
-    /// Draws each bin as a stack, whose heights are the shares of its cycles.
-    pub(super) fn draw_bins(&self, canvas: &mut Canvas, bins: &Bins, cores: usize) {
-        let mut stack = |lane: Area, units: usize, cycles: &dyn Fn(usize) -> f64, colour| {
-            let tops = bins.spans().enumerate().map(|(bin, span)| {
-                let share = cycles(bin) / ((span.end - span.start) as f64 * units as f64);
-                (self.axis.x(span.start), lane.bottom - share.min(1.0) * lane.height())
-            });
-            canvas.columns(lane.bottom, tops.collect(), lane.right, colour);
-        };
-        stack(self.input, 1, &|bin| bins.input_bus_cycles[bin] as f64, palette::BUS);
-        stack(self.output, 1, &|bin| bins.output_bus_cycles[bin] as f64, palette::BUS);
+    /// Draws each bin as a stack, whose heights are the shares of its cycles; and, `with_totals`,
+    /// each lane's busy share to the right of it.
+    pub(super) fn draw_bins(
+        &self,
+        canvas: &mut Canvas,
+        bins: &Bins,
+        cores: usize,
+        with_totals: bool,
+    ) {
+        let bus = |area, cycles| (area, 1, vec![(cycles, palette::BUS)]);
+        let mut lanes = vec![
+            bus(self.input, &bins.input_bus_cycles[..]),
+            bus(self.output, &bins.output_bus_cycles),
+        ];
         for (place, (lane, &area)) in bins.lanes.iter().zip(&self.cores).enumerate() {
             let members = bins.cores_per_lane.min(cores - place * bins.cores_per_lane);
-            // The tallest first: each state is drawn up from the base, and the next covers its foot.
-            for (level, &state) in State::ALL.iter().enumerate().rev() {
-                if lane.cycles(state).iter().any(|&cycles| cycles > 0) {
-                    let sum = |bin: usize| {
-                        State::ALL[..=level].iter().map(|&s| lane.cycles(s)[bin] as f64).sum()
-                    };
-                    stack(area, members, &sum, palette::of_state(state));
+            let layers = State::ALL.map(|state| (lane.cycles(state), palette::of_state(state)));
+            lanes.push((area, members, layers.to_vec()));
+        }
+
+        for (area, members, layers) in lanes {
+            let share = |cycles: f64, span: Range<u64>| {
+                cycles / ((span.end - span.start) as f64 * members as f64)
+            };
+            // The tallest first: each layer is drawn up from the base, and the next covers its foot.
+            for (level, &(own, colour)) in layers.iter().enumerate().rev() {
+                let tops = bins.spans().enumerate().map(|(bin, span)| {
+                    let cycles: f64 =
+                        layers[..=level].iter().map(|layer| layer.0[bin] as f64).sum();
+                    let least = if cycles > 0.0 { 0.5 } else { 0.0 };
+                    let x = self.axis.x(span.start);
+                    (
+                        x,
+                        area.bottom
+                            - (share(cycles, span) * area.height()).clamp(least, area.height()),
+                    )
+                });
+                if own.iter().any(|&cycles| cycles > 0) {
+                    canvas.columns(area.bottom, tops.collect(), area.right, colour);
                 }
+            }
+            if with_totals {
+                let busy =
+                    share(layers[0].0.iter().map(|&cycles| cycles as f64).sum(), bins.span());
+                let style = font::SMALL.sized(area.height().min(12.0)).right();
+                canvas.text(&percent(busy.min(1.0)), (RIGHT, area.centre().1), style);
             }
         }
     }

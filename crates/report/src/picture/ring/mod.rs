@@ -12,23 +12,33 @@ use super::lanes;
 use crate::Window;
 use crate::numbers::{counted, grouped, name_cycles, rounded};
 use crate::picture::axis::TimeAxis;
-use crate::picture::canvas::{Canvas, Key, LEFT, RIGHT};
+use crate::picture::canvas::{Canvas, Key};
 use crate::picture::{Error, Result, font, palette};
 
 /// Cycles times stages that are stepped at most.
-const STEPS: u64 = 4_000_000;
-/// Visits of the core's own schedule that are drawn at most.
-const VISITS: usize = 900;
+const STEPS: u64 = 2_000_000;
+/// Visits of the core's own schedule that are drawn at most: in all, and in a stage on average.
+const VISITS: usize = 1200;
+const VISITS_A_STAGE: usize = 100;
 /// Blocks take turns at these.
 const COLOURS: usize = 6;
 
-/// One full batch in `core`, stepped by its own controller. The window counts from the batch's
-/// start.
+struct Panel {
+    name: &'static str,
+    description: String,
+    cycles_a_block: f64,
+    schedule: Schedule,
+}
+
+/// One full batch in `core`, stepped by its own controller; of a long batch, as much as can be
+/// told apart. The window counts from the batch's start.
 pub fn ring(core: &dyn Core, window: Window) -> Result {
     let (stages, function, blocks) = (core.stages(), core.function(), core.batch_blocks());
+    let is_ring =
+        stages.iter().any(|stage| stage.name == "nlt0") && function.operation != "table-gen";
     let batch_cycles = core.cost(blocks).run_cycles;
     let end = batch_cycles.min(STEPS / stages.len().max(1) as u64);
-    let batch = schedule::stepped(core, &stages, end).filter(|batch| !batch.visits.is_empty());
+    let batch = schedule::stepped(core, end, is_ring).filter(|batch| !batch.visits.is_empty());
     let batch =
         batch.ok_or_else(|| Error(format!("a core that runs {function} has no stages to draw")))?;
     let mut cycles = window.clip(0..end).ok_or_else(|| {
@@ -36,69 +46,97 @@ pub fn ring(core: &dyn Core, window: Window) -> Result {
         Error(format!("the window {window} lies outside the batch, of which {known} can be drawn"))
     })?;
     let mut later = batch.visits.iter().filter(|visit| visit.cycles.start > cycles.start);
-    cycles.end = later.nth(VISITS).map_or(cycles.end, |visit| visit.cycles.start.min(cycles.end));
+    let first_left_out = later.nth(VISITS.min(VISITS_A_STAGE * stages.len()));
+    cycles.end = first_left_out.map_or(cycles.end, |visit| visit.cycles.start.min(cycles.end));
 
-    let is_ring = stages.iter().any(|stage| stage.name == "nlt0")
-        && batch.visits.iter().any(|visit| visit.pass > 0);
-    let mut panels = Vec::new();
-    if is_ring && end == batch_cycles {
-        let route = Route::of(&batch);
-        let (serial, period) = route.schedule(1, cycles.end);
-        panels.push(("Serial", "one block at a time".to_owned(), period as f64, serial));
-        // With a dedicated linear layer there is no second unit to overlap with.
-        if route.units.iter().any(|unit| unit == "lt") {
-            let (overlapped, period) = route.schedule(2, cycles.end);
-            let how = "two blocks take turns at the same units".to_owned();
-            panels.push(("Simply overlapped", how, period as f64 / 2.0, overlapped));
-        }
+    let compared = is_ring && end == batch_cycles;
+    let mut panels = if compared { simpler_designs(&batch, cycles.end) } else { Vec::new() };
+    let has_lt = stages.iter().any(|stage| stage.name == "lt0");
+    panels.push(Panel {
+        name: if is_ring { "Fine-grained task partition" } else { "The core" },
+        description: format!(
+            "{} in {}",
+            counted(blocks.into(), "block"),
+            counted(batch_cycles, "cycle")
+        ),
+        cycles_a_block: batch_cycles as f64 / f64::from(blocks),
+        schedule: batch,
+    });
+
+    let mut title = format!("Inside a core: {function}");
+    if cycles != (0..batch_cycles) {
+        title += &format!(", {}", name_cycles(&cycles));
     }
-    let how = format!("{} in {}", counted(blocks.into(), "block"), counted(batch_cycles, "cycle"));
-    let name = if is_ring { "Fine-grained task partition" } else { "The core" };
-    panels.push((name, how, batch_cycles as f64 / f64::from(blocks), batch));
-
-    let part = if cycles == (0..batch_cycles) {
-        String::new()
-    } else {
-        format!(", {}", name_cycles(&cycles))
-    };
-    let subtitle = match panels.len() {
-        1 => "One batch, as the core's controller steps it.",
-        _ => {
-            "Last: one batch, as the core's controller steps it. Above it: the same work with one unit for each layer."
+    let subtitle = match compared {
+        true => {
+            "At the bottom, one batch as the core's controller steps it. Above it, the same \
+            work with one unit for each layer."
         }
+        false => "One batch, as the core's controller steps it.",
     };
-    let mut canvas = Canvas::new(&format!("Inside a core: {function}{part}"), subtitle);
-    let waits = panels
-        .iter()
-        .flat_map(|panel| &panel.3.visits)
-        .any(|v| v.cycles.start + v.working < v.cycles.end);
-    let mut keys =
-        vec![(Key::Block(palette::BLUE), "at work on a block (a number and a colour for each)")];
-    keys.extend(
-        waits.then_some((
-            Key::Block(pale(palette::BLUE)),
-            "done, and waiting for the slowest stage",
-        )),
-    );
-    keys.push((Key::Block(palette::IDLE), "empty"));
-    canvas.legend(keys);
-
+    let mut canvas = Canvas::new(&title, subtitle);
     let axis = TimeAxis { cycles, across: lanes::beside(stages.iter().map(|stage| &stage.name)) };
-    let serial = panels[0].2;
-    for (place, (name, how, per_block, schedule)) in panels.iter().enumerate() {
-        let mut result = format!("{} cycles a block", rounded(*per_block, 4));
-        if place > 0 {
-            result += &format!(", {:.2} × as fast", serial / per_block);
-        }
-        canvas.y += if place > 0 { 10.0 } else { 0.0 };
-        let y = canvas.take((LEFT, RIGHT), 28.0).centre().1;
-        canvas.text(name, (axis.across.0, y), font::HEADING);
-        canvas.text(how, (axis.across.0 + font::HEADING.width(name) + 12.0, y), font::NOTE);
-        canvas.text(&result, (axis.across.1, y), font::HEADING.right());
-        draw(&mut canvas, schedule, &axis);
+    draw_panels(&mut canvas, &panels, &axis);
+    if is_ring {
+        let linear = match has_lt {
+            true => "lt: a unit of the linear layer.",
+            false => {
+                "The linear layer is dedicated and takes one cycle, so there is nothing to overlap."
+            }
+        };
+        canvas.footnote(&format!("nlt: a unit of the non-linear layer. {linear} A block makes one pass for each outer round."));
     }
-    axis.draw(&mut canvas, "Time from the start of the batch (cycles)");
     Ok(canvas.finish())
+}
+
+fn simpler_designs(batch: &Schedule, end: u64) -> Vec<Panel> {
+    let route = Route::of(batch);
+    let designs = [
+        ("Serial", "one block at a time", 1),
+        ("Simply overlapped", "two blocks take turns at the same units", 2),
+    ];
+    let can_overlap = route.units.iter().any(|unit| unit == "lt");
+    let panel = |(name, description, together): (_, &str, u32)| {
+        let (schedule, period) = route.schedule(together, end);
+        Panel {
+            name,
+            description: description.to_owned(),
+            cycles_a_block: period as f64 / f64::from(together),
+            schedule,
+        }
+    };
+    designs.into_iter().take(if can_overlap { 2 } else { 1 }).map(panel).collect()
+}
+
+fn draw_panels(canvas: &mut Canvas, panels: &[Panel], axis: &TimeAxis) {
+    let mut visits = panels.iter().flat_map(|panel| &panel.schedule.visits);
+    let waits = visits.any(|visit| visit.cycles.start + visit.working < visit.cycles.end);
+    let keys = [
+        Some((palette::BLUE, "at work on a block (a number and a colour for each)")),
+        waits.then_some((pale(palette::BLUE), "done, and waiting for the slowest stage")),
+        Some((palette::IDLE, "empty")),
+    ];
+    canvas.legend(keys.into_iter().flatten().map(|(colour, label)| (Key::Block(colour), label)));
+
+    let (left, right) = axis.across;
+    for (place, panel) in panels.iter().enumerate() {
+        let mut result = format!("{} cycles a block", rounded(panel.cycles_a_block, 4));
+        if place > 0 {
+            result +=
+                &format!(", {:.2} × as fast", panels[0].cycles_a_block / panel.cycles_a_block);
+            canvas.y += 10.0;
+        }
+        let y = canvas.take(axis.across, 28.0).centre().1;
+        canvas.text(panel.name, (left, y), font::HEADING);
+        canvas.text(
+            &panel.description,
+            (left + font::HEADING.width(panel.name) + 12.0, y),
+            font::NOTE,
+        );
+        canvas.text(&result, (right, y), font::HEADING.right());
+        draw(canvas, &panel.schedule, axis);
+    }
+    axis.draw(canvas, "Time from the start of the batch (cycles)");
 }
 
 fn pale(colour: palette::Colour) -> palette::Colour {

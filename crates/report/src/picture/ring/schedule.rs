@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wbsim_hardware::{Core, Stage};
+use wbsim_hardware::Core;
 
 /// A block's stay in a stage.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,8 +22,10 @@ pub(super) struct Schedule {
     pub(super) visits: Vec<Visit>,
 }
 
-/// Steps a full batch until it ends or has reached the cycle `end`.
-pub(super) fn stepped(core: &dyn Core, stages: &[Stage], end: u64) -> Option<Schedule> {
+/// Steps a full batch until it ends or has reached the cycle `end`. Unless `by_pass`, a block
+/// that goes through a stage again at once is still on the same visit.
+pub(super) fn stepped(core: &dyn Core, end: u64, by_pass: bool) -> Option<Schedule> {
+    let stages = core.stages();
     let mut controller = core.controller()?;
     controller.start(core.batch_blocks());
     let mut visits: Vec<Visit> = Vec::new();
@@ -33,7 +35,8 @@ pub(super) fn stepped(core: &dyn Core, stages: &[Stage], end: u64) -> Option<Sch
             let Some(state) = controller.stage(lane) else { continue };
             let goes_on = |visit: &Visit| {
                 let resumes = state.working && visit.working < cycle - visit.cycles.start;
-                (visit.block, visit.pass, visit.cycles.end) == (state.block, state.pass, cycle)
+                (visit.block, visit.cycles.end) == (state.block, cycle)
+                    && (visit.pass == state.pass || !by_pass)
                     && !resumes
             };
             let place = latest.filter(|&place| goes_on(&visits[place])).unwrap_or_else(|| {
@@ -118,7 +121,7 @@ mod tests {
     #[test]
     fn the_three_designs_take_the_times_of_the_paper() {
         let core = FtpCore::new(&FtpParams::new(Algorithm::Spnbox16, Operation::Encrypt)).unwrap();
-        let batch = stepped(&core, &core.stages(), u64::MAX).unwrap();
+        let batch = stepped(&core, u64::MAX, true).unwrap();
         assert_eq!(batch.visits.len(), 4 * 4 * 10);
         assert_eq!(batch.visits.last().unwrap().cycles, 672..688);
         let route = Route::of(&batch);

@@ -40,7 +40,7 @@ impl Run<'_> {
             self.is_windowed()
                 .then(|| "Percentiles of a window are at most 3.2% too high.".to_owned()),
         );
-        if self.summary.overloaded || self.summary.offered_gbps.is_none() {
+        if self.summary.overloaded {
             notes.push("Packets came faster than the chip could take them, so latency grows with the length of the run.".to_owned());
         }
         notes.push(format!("1,000 cycles are {} µs.", rounded(1e3 / self.clock_mhz, 3)));
@@ -63,7 +63,7 @@ impl Run<'_> {
         });
         let ends: Vec<f64> = ends.map(|cycles| cycles as f64).collect();
         // The wait in a backlog grows evenly, which a log scale would hide.
-        let steady = !self.summary.overloaded && self.summary.offered_gbps.is_some();
+        let steady = !self.summary.overloaded;
         let log = Scale::log(ends.iter().copied(), 12.0).filter(|_| steady);
         let scale = log.unwrap_or_else(|| Scale::from_zero(ends));
         let column =
@@ -98,8 +98,7 @@ impl Run<'_> {
                 );
             }
         }
-        canvas.y += 4.0;
-        canvas.paragraph(&notes.join(" "), font::SMALL);
+        canvas.footnote(&notes.join(" "));
         Ok(canvas.finish())
     }
 

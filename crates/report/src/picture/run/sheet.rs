@@ -64,11 +64,9 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
     let packets = packets
         .filter(|all| few_cores && all.iter().map(Vec::len).sum::<usize>() <= DETAILED_PACKETS);
     let subtitle = match packets {
-        Some(_) => {
-            "Numbers are packets, in the order in which they enter and must leave. One time scale for all."
-        }
+        Some(_) => "Numbers are packets, in the order of the workload. One time scale for all.",
         None => {
-            "Summarized: a column's heights are the shares of its cycles. One time scale for all."
+            "Summarized: a column shows the share of its cycles in each state. One time scale for all."
         }
     };
     let mut canvas = Canvas::new(title, subtitle);
@@ -105,7 +103,7 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
                     .coarsened(lanes::bins_each(all_lanes));
                 let lanes =
                     Lanes::new(&mut canvas, &own, &run.lane_names(bins.cores_per_lane), height);
-                lanes.draw_bins(&mut canvas, &bins, summary.cores.len());
+                lanes.draw_bins(&mut canvas, &bins, summary.cores.len(), false);
             }
         }
         canvas.rule(

@@ -4,7 +4,7 @@ use super::Run;
 use crate::numbers::{counted, rounded};
 use crate::picture::axis::{Scale, TimeAxis};
 use crate::picture::canvas::{Canvas, Key, Point};
-use crate::picture::{Result, font, palette};
+use crate::picture::{Result, palette};
 
 impl Run<'_> {
     /// The rate at which the cores work through bits, beside the offered load and the run's mean.
@@ -49,7 +49,8 @@ impl Run<'_> {
                 .collect()
         };
         let tops = steps(&processed).into_iter().step_by(2).collect();
-        canvas.columns(plot.bottom, tops, plot.right, palette::BLUE.towards(palette::PAPER, 0.85));
+        canvas.columns(plot.bottom, tops, plot.right, palette::BLUE.towards(palette::PAPER, 0.93));
+        scale.draw_levels(&mut canvas, plot);
         if let Some(offered) = &offered {
             canvas.line(steps(offered), 1.5, palette::ORANGE);
         }
@@ -59,11 +60,9 @@ impl Run<'_> {
         axis.draw(&mut canvas, &self.time_title());
 
         let step = counted(bins.bin_cycles, "cycle");
-        canvas.y += 4.0;
-        canvas.paragraph(
-            &format!("Each step is {step}. A packet's bits are counted evenly over its batch."),
-            font::SMALL,
-        );
+        canvas.footnote(&format!(
+            "Each step is {step}. A packet's bits are counted evenly over its batch."
+        ));
         Ok(canvas.finish())
     }
 }

@@ -9,7 +9,7 @@ use super::lanes::{self, Lanes};
 use crate::numbers::counted;
 use crate::picture::axis::TimeAxis;
 use crate::picture::canvas::Canvas;
-use crate::picture::{Picture, Result, font};
+use crate::picture::{Picture, Result};
 use crate::timeline::Timeline;
 
 /// On a larger chip, cores share lanes, and so packets cannot be shown.
@@ -42,7 +42,7 @@ impl Run<'_> {
     }
 
     fn packet_by_packet(&self, packets: &[Record], cycles: Range<u64>) -> Picture {
-        let (mut canvas, lanes) = self.empty_lanes(cycles, 1);
+        let (mut canvas, lanes) = self.empty_lanes(cycles, 1, 0.0);
         lanes.draw_packets(&mut canvas, packets, self.summary);
         canvas.finish()
     }
@@ -52,22 +52,27 @@ impl Run<'_> {
         let bins = timeline.bins_of(cycles, cores);
         let most = lanes::bins_each(bins.lanes.len());
         let bins = bins.coarsened(most);
-        let (mut canvas, lanes) = self.empty_lanes(bins.span(), bins.cores_per_lane);
-        lanes.draw_bins(&mut canvas, &bins, cores);
-        let note = format!(
-            "Summarized: each column is {}, and its heights are their shares.",
+        let (mut canvas, lanes) = self.empty_lanes(bins.span(), bins.cores_per_lane, 44.0);
+        lanes.draw_bins(&mut canvas, &bins, cores, true);
+        canvas.footnote(&format!(
+            "Summarized: a column covers {}, and shows the share of them in each state. On the right: each lane's busy share.",
             counted(bins.bin_cycles, "cycle")
-        );
-        canvas.y += 4.0;
-        canvas.paragraph(&note, font::SMALL);
+        ));
         canvas.finish()
     }
 
-    fn empty_lanes(&self, cycles: Range<u64>, cores_per_lane: usize) -> (Canvas, Lanes) {
+    /// `margin` is kept free on the right.
+    fn empty_lanes(
+        &self,
+        cycles: Range<u64>,
+        cores_per_lane: usize,
+        margin: f64,
+    ) -> (Canvas, Lanes) {
         let mut canvas = Canvas::new(&self.title("The chip's timeline", &cycles), &self.subtitle());
         lanes::legend(&mut canvas, &[self.summary]);
         let names = self.lane_names(cores_per_lane);
-        let axis = TimeAxis { cycles, across: lanes::beside(&names) };
+        let (left, right) = lanes::beside(&names);
+        let axis = TimeAxis { cycles, across: (left, right - margin) };
         let lanes = Lanes::new(&mut canvas, &axis, &names, lanes::row_height(names.len()));
         axis.draw(&mut canvas, &self.time_title());
         (canvas, lanes)

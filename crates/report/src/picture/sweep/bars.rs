@@ -21,7 +21,7 @@ impl Chart<'_> {
             )));
         }
         let drawn: Vec<usize> = [layout.along].into_iter().chain(layout.series).collect();
-        let paths: Vec<&str> = drawn.iter().map(|&axis| self.axes[axis].path.as_str()).collect();
+        let paths: Vec<&str> = drawn.iter().map(|&axis| self.axes[axis].name.as_str()).collect();
         let mut canvas =
             Canvas::new(&labels::title(metric, "by", &paths), &self.subtitle(metric, &drawn));
         let samples = || series.iter().flat_map(|series| series.samples.values());
@@ -44,7 +44,7 @@ impl Chart<'_> {
         let group = thickness * series.len() as f64 + 12.0;
         let plot = canvas.take(across, (group * along.labels.len() as f64).max(60.0));
         scale.draw_below(&mut canvas, &labels::metric_title(metric), plot);
-        canvas.upright_title(along.path.rsplit('.').next().unwrap_or_default(), plot);
+        canvas.upright_title(&labels::capitalized(&along.name), plot);
 
         for (place, label) in along.labels.iter().enumerate() {
             let top = plot.top + 6.0 + group * place as f64;

@@ -50,7 +50,7 @@ impl Chart<'_> {
             |row| (columns.cell_of[self.place(row, along)], rows.cell_of[self.place(row, up)]);
         let cells = self.best_by(metric, cell)?;
         let values = || cells.values().map(|sample| sample.value);
-        let log = Scale::log(values(), 50.0).filter(|_| !labels::is_gain(metric));
+        let log = labels::log_scale(metric, values());
         let scale = log.unwrap_or_else(|| Scale::linear(values(), false));
 
         let mut subtitle = self.subtitle(metric, &[along, up]);
@@ -64,7 +64,10 @@ impl Chart<'_> {
             subtitle += " A grey cell has no result.";
         }
         let (x_path, y_path) = (&self.axes[along].path, &self.axes[up].path);
-        let mut canvas = Canvas::new(&labels::title(metric, "over", &[x_path, y_path]), &subtitle);
+        let mut canvas = Canvas::new(
+            &labels::title(metric, "by", &[&self.axes[along].name, &self.axes[up].name]),
+            &subtitle,
+        );
         draw_key(&mut canvas, &scale, &labels::metric_title(metric));
 
         let across = (LEFT + 34.0 + font::SMALL.widest(&rows.labels).min(200.0), RIGHT - 8.0);

@@ -15,7 +15,10 @@ pub(super) struct Layout {
 }
 
 pub(super) struct Series {
+    /// Such as `bus bits = 8`; empty if it is the only one.
     pub(super) name: String,
+    /// Such as `8`.
+    pub(super) values: String,
     /// By the place of their value on the axis along the chart.
     pub(super) samples: BTreeMap<usize, Sample>,
 }
@@ -108,9 +111,16 @@ impl Chart<'_> {
         };
         let mut series: BTreeMap<Vec<usize>, Series> = BTreeMap::new();
         for ((places, place), sample) in self.best_by(metric, key)? {
-            let named = || Series {
-                name: self.settings(sample.row, &layout.series).join(", "),
-                samples: BTreeMap::new(),
+            let named = || {
+                let values: Vec<&str> =
+                    layout.series.iter().map(|&axis| self.value(sample.row, axis)).collect();
+                let names = layout
+                    .series
+                    .iter()
+                    .zip(&values)
+                    .map(|(&axis, value)| format!("{} = {value}", self.axes[axis].name));
+                let name = names.collect::<Vec<String>>().join(", ");
+                Series { name, values: values.join(", "), samples: BTreeMap::new() }
             };
             series.entry(places).or_insert_with(named).samples.insert(place, sample);
         }
@@ -119,9 +129,8 @@ impl Chart<'_> {
 
     /// `path = value` for each of the axes.
     pub(super) fn settings(&self, row: usize, axes: &[usize]) -> Vec<String> {
-        let setting = |&axis: &usize| {
-            format!("{} = {}", self.axes[axis].path, self.axes[axis].labels[self.place(row, axis)])
-        };
+        let setting =
+            |&axis: &usize| format!("{} = {}", self.axes[axis].path, self.value(row, axis));
         axes.iter().map(setting).collect()
     }
 

@@ -14,6 +14,9 @@ const POINTS: usize = 1600;
 /// Points that tell their figures, in all lines together.
 const HOVERS: usize = 1500;
 
+/// Each position along the chart, rising, with its sample if the point has one.
+type Line = Vec<(f64, Option<Sample>)>;
+
 impl Axis {
     /// The number at which each value is drawn: itself, or else its place.
     fn positions(&self) -> Vec<f64> {
@@ -52,109 +55,106 @@ impl Chart<'_> {
     fn line_chart(&self, with_ideal: bool) -> Result {
         let (metric, layout) = (self.metric()?, self.layout()?);
         let along = &self.axes[layout.along];
-        if with_ideal
-            && !(labels::counts_cores(&along.path)
-                && along.numbers.is_some()
-                && metric == "throughput_gbps")
-        {
+        let counts_cores = labels::counts_cores(&along.path) && along.numbers.is_some();
+        if with_ideal && !(counts_cores && metric == "throughput_gbps") {
             return Err(Error(format!(
-                "a scaling chart is of throughput_gbps against a path such as cores.0.count, not of {metric} against {}; try --kind lines",
+                "a scaling chart is of throughput_gbps against a path such as cores.0.count, \
+                 not of {metric} against {}; try --kind lines",
                 along.path
             )));
         }
         let (series, positions) = (self.series(metric, &layout)?, along.positions());
-        let lines: Vec<Vec<(f64, Option<Sample>)>> =
-            series.iter().map(|series| in_order(series, &positions)).collect();
+        let lines: Vec<Line> = series.iter().map(|series| in_order(series, &positions)).collect();
         let samples = || lines.iter().flatten().filter_map(|point| point.1);
-        // The slope of each line's ideal: its throughput per core at the fewest cores.
-        let slope = |line: &Vec<(f64, Option<Sample>)>| {
-            line.iter().find_map(|&(x, sample)| Some(sample?.value / x))
-        };
+        // An ideal's slope is its line's throughput per core at the fewest cores.
+        let slope = |line: &Line| line.iter().find_map(|&(x, sample)| Some(sample?.value / x));
         let slopes: Vec<f64> = lines.iter().filter(|_| with_ideal).filter_map(slope).collect();
-        let one_ideal =
-            axis::extent(slopes.iter().copied()).is_some_and(|(low, high)| high <= low * 1.03);
+        let (first, last) = axis::extent(positions.iter().copied()).unwrap_or((0.0, 1.0));
+
+        let ends: Vec<f64> = samples().flat_map(Sample::ends).collect();
+        // An ideal far above the data leaves the chart at its top, and does not flatten the lines.
+        let top = ends.iter().copied().fold(0.0, f64::max);
+        let ideal_tops = slopes.iter().map(|slope| (slope * last).min(top * 1.3));
+        // An interval may reach 0, which is off the bottom of a log scale.
+        let positive = ends.iter().copied().filter(|&end| end > 0.0);
+        let y = labels::log_scale(metric, samples().map(|sample| sample.value).chain(positive));
+        let y = y.unwrap_or_else(|| Scale::from_zero(ends.into_iter().chain(ideal_tops)));
 
         let drawn: Vec<usize> = layout.series.iter().copied().chain([layout.along]).collect();
-        let against = if with_ideal { "the number of cores" } else { &along.path };
-        let mut canvas = Canvas::new(
-            &labels::title(metric, "against", &[against]),
-            &self.subtitle(metric, &drawn),
-        );
-        let named =
-            series.iter().enumerate().filter(|(_, series)| !series.name.is_empty() || with_ideal);
-        let mut keys: Vec<(Key, &str)> = named
-            .map(|(n, series)| {
-                (
-                    Key::Series(n, palette::SERIES[n]),
-                    if series.name.is_empty() { "simulated" } else { &series.name },
-                )
-            })
-            .collect();
-        keys.extend(
-            with_ideal.then_some((
-                Key::Dashes(palette::MUTED),
-                "ideal: in proportion to the first point",
-            )),
-        );
-        let banded = samples().any(|sample| sample.margin > 0.0);
-        keys.extend(
-            banded.then_some((
-                Key::Block(palette::BLUE.towards(palette::PAPER, 0.8)),
-                super::INTERVAL,
-            )),
-        );
-        let ringed = positions.len() <= MARKED && samples().any(|sample| sample.overloaded);
-        keys.extend(ringed.then_some((Key::Ring(palette::MUTED), "overloaded")));
-        canvas.legend(keys);
-
-        let ends: Vec<f64> = samples().flat_map(|sample| sample.ends()).collect();
-        let (first, last) = axis::extent(positions.iter().copied()).unwrap_or((0.0, 1.0));
-        // An ideal far above the data leaves the chart at its top, and does not flatten the lines.
-        let top = axis::extent(ends.iter().copied()).map_or(0.0, |extent| extent.1);
-        let ideal_top =
-            slopes.iter().map(|slope| (slope * last).min(top * 1.3)).fold(top, f64::max);
-        let log = Scale::log(samples().map(|sample| sample.value), 50.0)
-            .filter(|_| !with_ideal && !labels::is_gain(metric));
-        let y = log.unwrap_or_else(|| Scale::from_zero(ends.into_iter().chain([ideal_top])));
+        let title = labels::title(metric, "against", &[&along.name]);
+        let mut canvas = Canvas::new(&title, &self.subtitle(metric, &drawn));
+        canvas.legend(keys(&series, &lines, &y, with_ideal));
         let plot = y.open_plot(&mut canvas, &labels::metric_title(metric), 400.0);
         let x = along.scale(!with_ideal);
         x.draw_below(&mut canvas, &labels::path_title(&along.path), plot);
         let at = |position: f64, value: f64| (x.x(position, plot), y.y(value, plot));
 
+        let one_ideal = axis::extent(slopes.clone()).is_some_and(|(low, high)| high <= low * 1.03);
         for (n, &slope) in slopes.iter().enumerate().take(if one_ideal { 1 } else { usize::MAX }) {
             let end = last.min(y.high() / slope).max(first);
             let colour = if one_ideal { palette::MUTED } else { palette::SERIES[n] };
             canvas.dashes(at(first, slope * first), at(end, slope * end), colour);
         }
-        let hovered = samples().count() <= HOVERS;
         for (n, line) in lines.iter().enumerate() {
             // An invalid point breaks its line.
             for piece in thinned(line).split(|point| point.1.is_none()) {
-                let piece: Vec<(f64, Sample)> =
+                let piece: Vec<_> =
                     piece.iter().filter_map(|&(x, sample)| Some((x, sample?))).collect();
                 draw_piece(&mut canvas, &piece, at, palette::SERIES[n]);
-                for &(position, sample) in &piece {
-                    let centre = at(position, sample.value);
-                    if line.len() <= MARKED || piece.len() == 1 {
-                        canvas.marker(centre, n, palette::SERIES[n]);
-                    }
-                    if sample.overloaded && line.len() <= MARKED {
-                        canvas.ring(centre, palette::SERIES[n]);
-                    }
-                    if hovered {
-                        canvas.hover(
-                            self.about(&[(metric, sample)]),
-                            vec![Area::around(centre, 6.0)],
-                        );
+                for &(position, sample) in
+                    piece.iter().filter(|_| line.len() <= MARKED || piece.len() == 1)
+                {
+                    match sample.overloaded {
+                        true => canvas.ring(at(position, sample.value), palette::SERIES[n]),
+                        false => canvas.marker(at(position, sample.value), n, palette::SERIES[n]),
                     }
                 }
+            }
+        }
+        if samples().count() <= HOVERS {
+            for sample in samples() {
+                let centre = at(positions[self.place(sample.row, layout.along)], sample.value);
+                canvas.hover(self.about(&[(metric, sample)]), vec![Area::around(centre, 6.0)]);
             }
         }
         Ok(canvas.finish())
     }
 }
 
-fn in_order(series: &Series, positions: &[f64]) -> Vec<(f64, Option<Sample>)> {
+fn keys(series: &[Series], lines: &[Line], scale: &Scale, with_ideal: bool) -> Vec<(Key, String)> {
+    let covers = |upper: &Line, lower: &Line| {
+        lower.iter().zip(upper).all(|(lower, upper)| match (lower.1, upper.1) {
+            (Some(a), Some(b)) => (scale.share(a.value) - scale.share(b.value)).abs() < 0.003,
+            (lower, _) => lower.is_none(),
+        })
+    };
+    let mut keys = Vec::new();
+    for (n, (own, line)) in series.iter().zip(lines).enumerate() {
+        // A reader would look in vain for a line that a later one hides.
+        let name = match (n + 1..lines.len()).rfind(|&later| covers(&lines[later], line)) {
+            Some(later) => format!("{} (under {})", own.name, series[later].values),
+            None if own.name.is_empty() && with_ideal => "simulated".to_owned(),
+            None => own.name.clone(),
+        };
+        keys.extend((!name.is_empty()).then_some((Key::Series(n, palette::SERIES[n]), name)));
+    }
+    let any =
+        |has: fn(Sample) -> bool| lines.iter().flatten().any(|point| point.1.is_some_and(has));
+    let marked = lines.iter().all(|line| line.len() <= MARKED);
+    let others = [
+        (Key::Dashes(palette::MUTED), "ideal: in proportion to the first point", with_ideal),
+        (
+            Key::Block(palette::BLUE.towards(palette::PAPER, 0.8)),
+            super::INTERVAL,
+            any(|s| s.margin > 0.0),
+        ),
+        (Key::Ring(palette::MUTED), "overloaded", marked && any(|sample| sample.overloaded)),
+    ];
+    keys.extend(others.into_iter().filter(|key| key.2).map(|key| (key.0, key.1.to_owned())));
+    keys
+}
+
+fn in_order(series: &Series, positions: &[f64]) -> Line {
     let points =
         positions.iter().enumerate().map(|(place, &x)| (x, series.samples.get(&place).copied()));
     let mut points: Vec<_> = points.collect();
@@ -162,7 +162,7 @@ fn in_order(series: &Series, positions: &[f64]) -> Vec<(f64, Option<Sample>)> {
     points
 }
 
-fn thinned(line: &[(f64, Option<Sample>)]) -> Vec<(f64, Option<Sample>)> {
+fn thinned(line: &[(f64, Option<Sample>)]) -> Line {
     if line.len() <= POINTS {
         return line.to_vec();
     }

@@ -5,6 +5,7 @@ mod heatmap;
 mod layout;
 mod lines;
 mod pareto;
+mod scatter;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -46,6 +47,8 @@ pub struct Chart<'a> {
 /// A varied path, with the values that the rows have.
 struct Axis {
     path: String,
+    /// The path in a word or two.
+    name: String,
     labels: Vec<String>,
     /// If all values are numbers.
     numbers: Option<Vec<f64>>,
@@ -54,9 +57,10 @@ struct Axis {
 }
 
 impl Axis {
-    fn new<'v>(path: &str, values: impl Iterator<Item = &'v Value>) -> Self {
+    fn new<'v>(results: &Results, path: &str, values: impl Iterator<Item = &'v Value>) -> Self {
         let mut axis = Self {
             path: path.to_owned(),
+            name: labels::path(path, results),
             labels: Vec::new(),
             numbers: Some(Vec::new()),
             places: Vec::new(),
@@ -132,7 +136,7 @@ impl<'a> Chart<'a> {
         }
         for (path, typed) in &choice.held {
             let place = find_axis(results, "--where", path)?;
-            let known = Axis::new(path, rows.iter().map(|row| &row.values[place])).labels;
+            let known = Axis::new(results, path, rows.iter().map(|row| &row.values[place])).labels;
             rows.retain(|row| match (row.values[place].as_f64(), typed.trim().parse::<f64>()) {
                 (Some(number), Ok(typed)) => number == typed,
                 _ => names::same(&label(&row.values[place]), typed),
@@ -143,8 +147,9 @@ impl<'a> Chart<'a> {
             }
         }
         let axes = results.axes.iter().enumerate();
-        let axes = axes
-            .map(|(place, axis)| Axis::new(&axis.path, rows.iter().map(|row| &row.values[place])));
+        let axes = axes.map(|(place, axis)| {
+            Axis::new(results, &axis.path, rows.iter().map(|row| &row.values[place]))
+        });
         Ok(Self { results, choice, axes: axes.collect(), rows })
     }
 
@@ -187,6 +192,10 @@ impl<'a> Chart<'a> {
         self.axes[axis].places[row]
     }
 
+    fn value(&self, row: usize, axis: usize) -> &str {
+        &self.axes[axis].labels[self.place(row, axis)]
+    }
+
     /// The metric in each row that has it, in the order of the rows; at least one.
     fn samples(&self, metric: &str) -> Result<Vec<Sample>> {
         let results = self.results;
@@ -215,7 +224,7 @@ impl<'a> Chart<'a> {
     /// How many points there are, what is held, and what a reader must know of them.
     fn about_points(&self, metric: &str) -> String {
         let (results, count) = (self.results, self.rows.len() as u64);
-        let mut text = counted(count, "point");
+        let mut text = labels::chip(results) + &counted(count, "point");
         if (results.points.len() as u64) < results.total_points {
             text += &format!(" from a part of a sweep of {}", grouped(results.total_points));
         }
@@ -233,6 +242,11 @@ impl<'a> Chart<'a> {
         if count > samples.len() as u64 {
             text +=
                 &format!(" Invalid or without a value: {}.", grouped(count - samples.len() as u64));
+        }
+        let too_fast =
+            |point: &&&Point| results.figure(point, "meets_clock") == Figure::Flag(false);
+        if let count @ 1.. = self.rows.iter().filter(too_fast).count() {
+            text += &format!(" With a clock too fast for the estimated critical path: {count}.");
         }
         if overloaded > 0 {
             text += &format!(

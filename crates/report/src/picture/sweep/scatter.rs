@@ -1,0 +1,163 @@
+//! The drawing of a Pareto chart.
+
+use std::collections::HashSet;
+
+use wbsim_study::optimize::Constraint;
+
+use super::{Chart, Sample, labels};
+use crate::picture::axis::Scale;
+use crate::picture::canvas::{Area, Canvas, Key, Point, Shape};
+use crate::picture::palette::{self, Colour};
+use crate::picture::{Picture, font};
+
+/// Of more points, those that would cover each other are drawn as one.
+const DOTS: usize = 10_000;
+const HOVERS: usize = 1500;
+const LABELS: usize = 200;
+const REJECTED: Colour = Colour(0xcb, 0xd1, 0xd8);
+const BEATEN: Colour = Colour(0x7b, 0x86, 0x94);
+
+/// One point's metric along the chart, and its metric up the chart.
+pub(super) type Pair = [Sample; 2];
+
+pub(super) struct Scatter<'a> {
+    pub(super) metrics: [&'a str; 2],
+    pub(super) feasible: Vec<Pair>,
+    pub(super) rejected: Vec<Pair>,
+    pub(super) front: Vec<Pair>,
+    /// A front of more than two metrics is no line.
+    pub(super) joined: bool,
+    pub(super) best: Option<Pair>,
+    pub(super) constraints: &'a [Constraint],
+}
+
+impl Scatter<'_> {
+    /// `task` ends the subtitle.
+    pub(super) fn draw(&self, chart: &Chart<'_>, task: &str) -> Picture {
+        let [along, up] = self.metrics;
+        let title = labels::title(up, "against", &[&labels::metric(along)]);
+        let mut canvas = Canvas::new(&title, &format!("{} {task}", chart.about_points(up)));
+        self.legend(&mut canvas);
+
+        let [x, y] = [0, 1].map(|side| self.scale(side));
+        let plot = y.open_plot(&mut canvas, &labels::metric_title(up), 440.0);
+        x.draw_below(&mut canvas, &labels::metric_title(along), plot);
+        for x in self.bounds(0).map(|bound| x.x(bound, plot)) {
+            canvas.dashes((x, plot.top), (x, plot.bottom), palette::INK);
+        }
+        for y in self.bounds(1).map(|bound| y.y(bound, plot)) {
+            canvas.dashes((plot.left, y), (plot.right, y), palette::INK);
+        }
+
+        let spacing = if self.feasible.len() + self.rejected.len() > DOTS { 8.0 } else { 1.0 };
+        let placed = |pairs: &[Pair]| -> Vec<(Point, Pair)> {
+            let mut taken = HashSet::new();
+            let all = pairs
+                .iter()
+                .map(|pair| ((x.x(pair[0].value, plot), y.y(pair[1].value, plot)), *pair));
+            all.filter(|&((x, y), _)| taken.insert([x, y].map(|n| (n / spacing) as u32))).collect()
+        };
+        let groups =
+            [&self.rejected, &self.feasible, &self.front, self.best.as_slice()].map(placed);
+        let [rejected, feasible, front, best] = &groups;
+        rejected.iter().for_each(|&(at, _)| canvas.block(Area::around(at, 3.0), REJECTED));
+        for &(centre, _) in feasible {
+            canvas.add(Shape::Dot { centre, radius: 3.0, colour: BEATEN });
+        }
+        let line: Vec<Point> = front.iter().filter(|_| self.joined).map(|dot| dot.0).collect();
+        if line.len() > 1 {
+            canvas.line(line.clone(), 2.0, palette::BLUE);
+        }
+        front.iter().for_each(|&(at, _)| canvas.marker(at, 0, palette::BLUE));
+        for &((x, y), _) in best {
+            let points = vec![(x, y - 8.0), (x + 8.0, y), (x, y + 8.0), (x - 8.0, y)];
+            canvas.add(Shape::Polygon { points, colour: palette::VERMILION, opacity: 1.0 });
+        }
+
+        let dots = groups.concat();
+        let mut taken: Vec<Area> = dots.iter().map(|dot| Area::around(dot.0, 3.5)).collect();
+        taken.extend(line.windows(2).flat_map(|ends| trail(ends[0], ends[1])));
+        self.label(&mut canvas, chart, &[&best[..], front].concat(), plot, taken);
+        for &(at, pair) in &dots[dots.len().saturating_sub(HOVERS)..] {
+            canvas.hover(
+                chart.about(&[(up, pair[1]), (along, pair[0])]),
+                vec![Area::around(at, 5.0)],
+            );
+        }
+        canvas.finish()
+    }
+
+    fn legend(&self, canvas: &mut Canvas) {
+        let beaten = self.feasible.len() > self.front.len();
+        let bounded = self.bounds(0).chain(self.bounds(1)).count() > 0;
+        let keys = [
+            (Key::Marker(2, palette::VERMILION), "the best", self.best.is_some()),
+            (Key::Marker(0, palette::BLUE), "Pareto front", !self.front.is_empty()),
+            (Key::Marker(0, BEATEN), "no better than a point of the front", beaten),
+            (Key::Marker(1, REJECTED), "not feasible", !self.rejected.is_empty()),
+            (Key::Dashes(palette::INK), "constraint", bounded),
+        ];
+        canvas.legend(keys.into_iter().filter(|key| key.2).map(|key| (key.0, key.1)));
+    }
+
+    fn bounds(&self, side: usize) -> impl Iterator<Item = f64> {
+        let own = self.constraints.iter().filter(move |c| c.objective.metric == self.metrics[side]);
+        own.map(|constraint| constraint.bound)
+    }
+
+    fn scale(&self, side: usize) -> Scale {
+        let pairs = self.feasible.iter().chain(&self.rejected);
+        let values: Vec<f64> =
+            pairs.map(|pair| pair[side].value).chain(self.bounds(side)).collect();
+        labels::log_scale(self.metrics[side], values.iter().copied())
+            .unwrap_or_else(|| Scale::linear(values, false))
+    }
+
+    /// Writes each dot's varied values on the front's empty side, where there is room and the dot does
+    /// not touch one that has a label.
+    fn label(
+        &self,
+        canvas: &mut Canvas,
+        chart: &Chart<'_>,
+        dots: &[(Point, Pair)],
+        plot: Area,
+        mut taken: Vec<Area>,
+    ) {
+        let mut varied = chart.free_axes();
+        varied.sort_unstable();
+        let [right, above] = self.metrics.map(labels::is_gain);
+        let style = font::SMALL.sized(11.0).coloured(palette::INK);
+        let (style, dx) = if right { (style, 1.0) } else { (style.right(), -1.0) };
+        let dy = if above { -1.0 } else { 1.0 };
+        let room = Area { top: plot.top - 14.0, ..plot };
+        let mut labelled: Vec<Area> = Vec::new();
+        for &((x, y), pair) in dots.iter().take(LABELS).filter(|_| !varied.is_empty()) {
+            let values: Vec<&str> =
+                varied.iter().map(|&axis| chart.value(pair[0].row, axis)).collect();
+            let label = style.fit(&values.join(" / "), 220.0);
+            let at = (x + 13.0 * dx, y + 16.0 * dy);
+            let (area, dot) = (Area::of_text(&label, at, style), Area::around((x, y), 5.0));
+            let is_free = |area, others: &[Area]| !others.iter().any(|other| other.meets(area));
+            if room.holds(area) && is_free(area, &taken) && is_free(dot, &labelled) {
+                let leader = [5.0, 11.0].map(|away| (x + away * dx, y + away * dy));
+                canvas.line(leader, 1.0, palette::MUTED);
+                canvas.text(&label, at, style);
+                taken.push(area.between(area.left - 12.0, area.right + 12.0));
+                labelled.push(dot);
+            }
+        }
+        if !labelled.is_empty() {
+            let paths: Vec<&str> = varied.iter().map(|&axis| &*chart.axes[axis].path).collect();
+            canvas.footnote(&format!("Labels: {}.", paths.join(" / ")));
+        }
+    }
+}
+
+/// Small areas along a line, for labels to keep off.
+fn trail(from: Point, to: Point) -> impl Iterator<Item = Area> {
+    let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 6.0).ceil();
+    (0..steps as u32).map(move |step| {
+        let share = f64::from(step) / steps;
+        Area::around((from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share), 1.5)
+    })
+}
