@@ -2,10 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::support::{Svg, save, write_tenants};
+use super::support::{Svg, packet_log, save, write_tenants};
 use crate::support::Sandbox;
 
 const LONG: &str = "run siwb --set workload.packets=1500";
+
+fn sum(list: &Value) -> u64 {
+    list.as_array().unwrap().iter().map(|number| number.as_u64().unwrap()).sum()
+}
 
 #[test]
 fn a_short_run_always_has_a_timeline_and_a_long_one_on_request() {
@@ -46,8 +50,6 @@ fn the_bins_add_up_to_the_report() {
     write_tenants(&sandbox, ["a", "b", "c"], 5000);
     let report = sandbox.json("run tenants.json --set scheduler.output_buffer=0 --timeline");
     let bins = &report["timeline"]["bins"];
-    let sum =
-        |list: &Value| list.as_array().unwrap().iter().map(|n| n.as_u64().unwrap()).sum::<u64>();
     assert_eq!(report["bits"], sum(&bins["processed_bits"]));
     assert_eq!(report["bits"], sum(&bins["arrived_bits"]));
     assert_eq!(report["blocks"], sum(&bins["output_bus_cycles"]));
@@ -56,6 +58,30 @@ fn the_bins_add_up_to_the_report() {
             assert_eq!(report["cores"][core][key], sum(&bins["lanes"][core][key]), "{key}");
         }
     }
+}
+
+#[test]
+fn the_bins_of_a_window_hold_exactly_its_cycles() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, ["a", "b", "c"], 3000);
+    let report =
+        sandbox.json("run tenants.json --timeline --window 12345..700000 --packet-log log.csv");
+    let log = packet_log(&sandbox, "log.csv");
+    let busy = log.iter().filter(|row| row["core"] == 2);
+    let busy = busy.map(|row| row["finish"].min(700_001).saturating_sub(row["start"].max(12_345)));
+    assert_eq!(sum(&report["timeline"]["bins"]["lanes"][2]["busy_cycles"]), busy.sum::<u64>());
+
+    let mut leaving = 0;
+    for tenant in report["timeline"]["latencies"].as_array().unwrap() {
+        leaving += tenant["buckets"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|pair| pair[1].as_u64().unwrap())
+            .sum::<u64>();
+    }
+    let expected = log.iter().filter(|row| (12_346..=700_001).contains(&row["retired"]));
+    assert_eq!(leaving, expected.count() as u64);
 }
 
 #[test]

@@ -274,7 +274,7 @@ impl Canvas {
     pub(super) fn name_row(&mut self, name: &str, row: Area) {
         let style = font::BODY.sized((row.height() + 1.0).clamp(9.0, 13.0)).right();
         let name = style.fit(name, row.left - 10.0 - LEFT);
-        self.text(&name, (row.left - 10.0, row.centre().1), style);
+        self.text(&name, (row.left - 10.0, row.centre().1 + 1.0), style);
     }
 
     /// The title of a horizontal axis, in a row of its own.

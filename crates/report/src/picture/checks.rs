@@ -48,8 +48,8 @@ pub fn checks(checks: &[Check]) -> Result {
     }
 
     let subtitle = format!(
-        "{}; each panel has its own scale, from 0. Left to the table of `wbsim validate` are {} that have no numbers, \
-         or whose match is no evidence because the figure is an input of the model.",
+        "{}. Each panel has its own scale, from 0. Not drawn: {} that have no numbers, or whose \
+         match is no evidence because the figure was fitted or is an input of the model.",
         counted(rows.len() as u64, "check"),
         checks.len() - rows.len(),
     );

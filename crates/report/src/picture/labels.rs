@@ -58,7 +58,7 @@ pub(super) fn metric(name: &str) -> String {
 }
 
 /// As the beginning of a title. A percentile keeps its small `p`.
-pub(super) fn capitalized(words: &str) -> String {
+fn capitalized(words: &str) -> String {
     let mut characters = words.chars();
     match characters.next() {
         Some(first) if !characters.as_str().starts_with(|c: char| c.is_ascii_digit()) => {

@@ -50,7 +50,11 @@ impl Run<'_> {
             {
                 let share = cycles as f64 / all as f64;
                 let part = bar.between(scale.x(before, bar), scale.x(before + share, bar));
-                canvas.labelled_block(part, colour, &percent(share));
+                canvas.labelled_block(
+                    part,
+                    colour,
+                    &format!("{}{}", percent(share), if state == "idle" { " idle" } else { "" }),
+                );
                 lines.push(format!("{state} {} ({})", counted(cycles, "cycle"), percent(share)));
                 before += share;
             }

@@ -144,7 +144,10 @@ impl Run<'_> {
                 ))
             })?;
         if histograms.is_empty() {
-            return Err(Error(format!("no measured packet leaves in {}", name_cycles(&cycles))));
+            return Err(Error(format!(
+                "no packet after the warm-up leaves in {}",
+                name_cycles(&cycles)
+            )));
         }
         let rows = histograms.into_iter().map(|histogram| self.row_of(histogram));
         Ok((self.title(self.subject(), &cycles), rows.collect()))

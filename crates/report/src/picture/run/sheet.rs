@@ -84,7 +84,8 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
             percent(summary.utilization)
         );
         let y = canvas.take((LEFT, RIGHT), 26.0).centre().1;
-        let after = axis.across.0.max(LEFT + font::HEADING.width(heading) + 12.0);
+        let after =
+            axis.across.0.max(LEFT + font::HEADING.widest(runs.iter().map(|run| &run.0)) + 12.0);
         let room = axis.across.1 - after - font::HEADING.width(&result) - 16.0;
         canvas.text(heading, (LEFT, y), font::HEADING);
         canvas.text(&font::NOTE.fit(description, room), (after, y), font::NOTE);

@@ -1,10 +1,22 @@
 //! Throughput over time.
 
+use std::ops::Range;
+
+use wbsim_sim::Record;
+
 use super::Run;
 use crate::numbers::{counted, rounded};
 use crate::picture::axis::{Scale, TimeAxis};
 use crate::picture::canvas::{Canvas, Key, Point};
 use crate::picture::{Result, palette};
+use crate::timeline::spans::common;
+
+/// The share of a packet's bits that falls in `cycles`.
+fn bits_in(record: &Record, cycles: &Range<u64>) -> f64 {
+    let part = common(&(record.start..record.finish), cycles);
+    record.bits as f64 * part.end.saturating_sub(part.start) as f64
+        / (record.finish - record.start) as f64
+}
 
 impl Run<'_> {
     /// The rate at which the cores work through bits, beside the offered load and the run's mean.
@@ -12,20 +24,25 @@ impl Run<'_> {
         let (timeline, cycles) = self.shown()?;
         let summary = self.summary;
         let bins = timeline.bins_of(&cycles, summary.cores.len());
-        let rates = |bits: &[u64]| -> Vec<f64> {
-            let bins = bits.iter().zip(bins.spans());
-            bins.map(|(&bits, span)| {
-                bits as f64 * self.clock_mhz / ((span.end - span.start) as f64 * 1e3)
-            })
-            .collect()
+        let rates = |bits: &dyn Fn(usize, &Range<u64>) -> f64| -> Vec<f64> {
+            let rate = |(bin, span): (usize, Range<u64>)| {
+                bits(bin, &span) * self.clock_mhz / ((span.end - span.start) as f64 * 1e3)
+            };
+            bins.spans().enumerate().map(rate).collect()
         };
-        let processed = rates(&bins.processed_bits);
+        let processed = match timeline.packets_in(&bins.span()) {
+            // A bin counts whole bits, which would show as a ripple where it has few.
+            Some(packets) => {
+                rates(&|_, span| packets.iter().map(|record| bits_in(record, span)).sum())
+            }
+            None => rates(&|bin, _| bins.processed_bits[bin] as f64),
+        };
         // Arrivals are instants, so their rate means something only in bins that hold several. And
         // a packet that arrives in a span but enters after it is known only to the stored bins.
         let arrivals = summary.packets as f64 * bins.bin_cycles as f64 / summary.cycles as f64;
         let stored = cycles == timeline.span() || cycles.end > timeline.detailed_span().end;
         let offered = summary.offered_gbps.filter(|_| arrivals >= 4.0 && stored);
-        let offered = offered.map(|_| rates(&bins.arrived_bits));
+        let offered = offered.map(|_| rates(&|bin, _| bins.arrived_bits[bin] as f64));
 
         let mut canvas =
             Canvas::new(&self.title("Throughput over time", &bins.span()), &self.subtitle());

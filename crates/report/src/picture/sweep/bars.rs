@@ -1,7 +1,6 @@
 //! A group of bars for each value of one path, such as throughput by cipher and direction.
 
 use super::{Chart, labels};
-use crate::numbers::rounded;
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{Area, Canvas, Key, LEFT, RIGHT};
 use crate::picture::{Error, Result, font, palette};
@@ -37,14 +36,14 @@ impl Chart<'_> {
         );
 
         let scale = Scale::from_zero(samples().flat_map(|sample| sample.ends()));
-        let figures = font::SMALL.widest(samples().map(|sample| rounded(sample.value, 3)));
+        let figures = font::SMALL.widest(samples().map(|sample| sample.in_words(3)));
         let across =
             (LEFT + 36.0 + font::BODY.widest(&along.labels).min(220.0), RIGHT - 8.0 - figures);
         let thickness = (300.0 / count as f64).clamp(14.0, 30.0).round();
         let group = thickness * series.len() as f64 + 12.0;
         let plot = canvas.take(across, (group * along.labels.len() as f64).max(60.0));
         scale.draw_below(&mut canvas, &labels::metric_title(metric), plot);
-        canvas.upright_title(&labels::capitalized(&along.name), plot);
+        canvas.upright_title(&along.name, plot);
 
         for (place, label) in along.labels.iter().enumerate() {
             let top = plot.top + 6.0 + group * place as f64;
@@ -66,7 +65,7 @@ impl Chart<'_> {
                     canvas.line([(low, y), (high, y)], 2.0, palette::INK);
                 }
                 canvas.text(
-                    &rounded(sample.value, 3),
+                    &sample.in_words(3),
                     (high.max(zero) + 5.0, y + 1.0),
                     font::SMALL.coloured(palette::INK),
                 );

@@ -136,8 +136,10 @@ impl Chart<'_> {
 
     /// What pointing at a sample tells: its figures, and the whole point that it is of.
     pub(super) fn about(&self, figures: &[(&str, Sample)]) -> Vec<String> {
-        let mut lines: Vec<String> =
-            figures.iter().map(|(metric, sample)| format!("{metric} {sample}")).collect();
+        let mut lines: Vec<String> = figures
+            .iter()
+            .map(|(metric, sample)| format!("{metric} {}", sample.in_words(5)))
+            .collect();
         let axes: Vec<usize> = (0..self.axes.len()).collect();
         lines.extend(
             figures.first().into_iter().flat_map(|(_, sample)| self.settings(sample.row, &axes)),

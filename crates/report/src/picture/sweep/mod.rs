@@ -8,7 +8,6 @@ mod pareto;
 mod scatter;
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde_json::Value;
 use wbsim_study::metrics::{self, Figure};
@@ -105,15 +104,15 @@ impl Sample {
     fn ends(self) -> [f64; 2] {
         [(self.value - self.margin).max(self.value.min(0.0)), self.value + self.margin]
     }
-}
 
-impl fmt::Display for Sample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&rounded(self.value, 5))?;
-        if self.margin > 0.0 {
-            write!(f, " ± {}", rounded(self.margin, 2))?;
-        }
-        f.write_str(if self.overloaded { " (overloaded)" } else { "" })
+    fn in_words(self, digits: usize) -> String {
+        let margin = if self.margin > 0.0 {
+            format!(" ± {}", rounded(self.margin, 2))
+        } else {
+            String::new()
+        };
+        let warning = if self.overloaded { " (overloaded)" } else { "" };
+        format!("{}{margin}{warning}", rounded(self.value, digits))
     }
 }
 
