@@ -6,7 +6,7 @@ use wbsim_report::text::{search as text, sweep::write_csv};
 use wbsim_study::optimize::{Constraint, Direction, Objective, Outcome, Search};
 use wbsim_study::sweep::Shard;
 
-use super::pictures::{HtmlArg, PlotArg};
+use super::pictures::PlotAndPage;
 use super::sweep::{Shown, Space};
 use crate::console::{self, Format};
 use crate::failure::{Failure, Result};
@@ -34,9 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     force: ForceArg,
     #[command(flatten)]
-    plot: PlotArg,
-    #[command(flatten)]
-    html: HtmlArg,
+    pictures: PlotAndPage,
 }
 
 impl Args {
@@ -57,7 +55,7 @@ impl Args {
             self.shown.metrics(outline)?.unwrap_or_else(|| vec!["throughput_gbps", "bottleneck"]);
 
         let mut outputs = self.space.outputs(&sweep, &self.force);
-        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
+        let (plot, page) = self.pictures.create(&mut outputs)?;
         let results = self.space.run(&sweep, Shard::WHOLE, &mut outputs)?;
         results.idle_axes().into_iter().for_each(console::warn);
         let search = Search::new(&results, objective, constraints)?;

@@ -9,7 +9,7 @@ use wbsim_study::sweep::range;
 use wbsim_study::validate::Status;
 use wbsim_study::{FORMAT_VERSION, limits};
 
-use super::pictures::{self, HtmlArg, PlotArg, TimelineArg};
+use super::pictures::{self, PlotAndPage, TimelineArg};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{FidelityArg, SetArgs};
@@ -34,9 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     force: ForceArg,
     #[command(flatten)]
-    plot: PlotArg,
-    #[command(flatten)]
-    html: HtmlArg,
+    pictures: PlotAndPage,
     #[command(flatten)]
     timeline: TimelineArg,
 }
@@ -47,7 +45,7 @@ impl Args {
         let patterns = Patterns::new(|name| self.set.apply(wbsim::preset(name)?), fidelity)?;
         let inputs = patterns.scenario(0, 1)?.input_files();
         let mut outputs = Outputs::new(&self.force, inputs).beside_a_result();
-        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
+        let (plot, page) = self.pictures.create(&mut outputs)?;
         let saving = self.timeline.check(self.format.format)?;
         let wants_timeline = saving.is_asked_for || plot.is_wanted() || page.is_wanted();
         let mut recorded = Vec::new();

@@ -17,7 +17,8 @@ use crate::Window;
 use crate::picture::Run;
 use crate::timeline::Timeline;
 
-/// A report and its timeline. As JSON it is the report, with one more member if there is a timeline.
+/// A report and its timeline. As JSON it is the report, with one more member if there is a
+/// timeline.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Recorded<R> {
     /// A [`Report`] or a [`PatternReport`].
@@ -102,7 +103,8 @@ impl Saved {
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
         let sweep = |search| Ok(Self::Sweep(Box::new(Results::from_text(name, text)?), search));
         let unknown = || {
-            let expected = "what run, patterns, validate, sweep, optimize or compare print with --format json, or a sweep's CSV";
+            let expected = "what run, patterns, validate, sweep, optimize or compare print \
+                with --format json, or a sweep's CSV";
             bad(name, format!("found no results, expected {expected}"))
         };
         if !text.trim_start().starts_with('{') {

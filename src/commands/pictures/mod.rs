@@ -35,6 +35,14 @@ pub(super) struct HtmlArg {
 }
 
 #[derive(clap::Args)]
+pub(super) struct PlotAndPage {
+    #[command(flatten)]
+    plot: PlotArg,
+    #[command(flatten)]
+    html: HtmlArg,
+}
+
+#[derive(clap::Args)]
 pub(super) struct TimelineArg {
     /// Add what `wbsim plot` needs to the JSON report; a run of at most 200 packets always has it
     #[arg(long, help_heading = HEADING)]
@@ -84,6 +92,12 @@ impl HtmlArg {
 
     fn is_given(&self) -> bool {
         self.html.is_some()
+    }
+}
+
+impl PlotAndPage {
+    pub(super) fn create(&self, outputs: &mut Outputs) -> Result<(PlotFile, HtmlFile)> {
+        Ok((self.plot.create(outputs)?, self.html.create(outputs)?))
     }
 }
 

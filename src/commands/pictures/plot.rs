@@ -80,16 +80,15 @@ impl Kind {
 
 /// Draw saved results without simulating again
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("destination").required(true).multiple(true).args(["output", "html"]))]
 #[command(after_help = "Example:\n  \
-    wbsim sweep siwb --vary cores.0.count=1..16 --vary scheduler.bus_bits=8,16,128 --output cores.json\n  \
+    wbsim sweep siwb --vary cores.0.count=1..16 --vary scheduler.bus_bits=8,16 --output cores.json\n  \
     wbsim plot cores.json --metric utilization --output utilization.svg")]
 pub(crate) struct Args {
     /// What run, patterns, validate, sweep, optimize or compare printed as JSON, or a sweep's CSV;
     /// `-` is standard input
     file: PathBuf,
     /// The picture, as .svg or .png
-    #[arg(long, alias = "plot", value_name = "FILE")]
+    #[arg(long, alias = "plot", value_name = "FILE", required_unless_present = "html")]
     output: Option<PathBuf>,
     /// Of a run: timeline, ring, cycles, throughput, latency. Of a sweep: lines, scaling, bars,
     /// heatmap, pareto [default: the one that suits]
@@ -115,7 +114,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PATH", requires = "output", help_heading = "Of a sweep")]
     series: Option<String>,
     /// Keep only the points with this value
-    #[arg(long = "where", value_name = "PATH=VALUE", requires = "output", value_parser = setting, help_heading = "Of a sweep")]
+    #[arg(long = "where", value_name = "PATH=VALUE", requires = "output", value_parser = setting)]
+    #[arg(help_heading = "Of a sweep")]
     held: Vec<(String, String)>,
 }
 

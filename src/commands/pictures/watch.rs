@@ -11,7 +11,7 @@ use wbsim_sim::{Fidelity, Observer, Record, Trackers};
 use wbsim_study::{Report, Scenario};
 
 use super::limited::Limited;
-use super::{HEADING, HtmlArg, HtmlFile, PlotArg, PlotFile, Saving, TimelineArg};
+use super::{HEADING, HtmlFile, PlotAndPage, PlotFile, Saving, TimelineArg};
 use crate::console::Format;
 use crate::failure::{Failure, Result};
 use crate::output::Outputs;
@@ -22,9 +22,7 @@ const SCREEN_LINES: usize = 40;
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
     #[command(flatten)]
-    plot: PlotArg,
-    #[command(flatten)]
-    html: HtmlArg,
+    pictures: PlotAndPage,
     /// Write the clock, buses, trackers and stages as a waveform. At datapath fidelity it holds
     /// data and key-dependent state
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
@@ -91,12 +89,13 @@ impl RunArgs {
         outputs: &mut Outputs,
     ) -> Result<Watch> {
         let saving = self.timeline.check(format)?;
-        let wants_timeline =
-            self.plot.plot.is_some() || self.html.is_given() || saving.is_asked_for;
+        let (plot, html) = self.pictures.create(outputs)?;
+        let wants_timeline = plot.is_wanted() || html.is_wanted() || saving.is_asked_for;
         if self.window.is_some() && !wants_timeline && self.vcd.is_none() && self.perfetto.is_none()
         {
             return Err(Failure::input(
-                "--window needs --plot, --html, --vcd, --perfetto or --timeline; the figures always cover the whole run",
+                "--window needs --plot, --html, --vcd, --perfetto or --timeline; \
+                 the figures always cover the whole run",
             ));
         }
         let (chip, window) = (scenario.chip(), self.window.unwrap_or(Window::WHOLE));
@@ -124,8 +123,8 @@ impl RunArgs {
             recorder: super::recorder(scenario, wants_timeline, window),
             waveform,
             perfetto: perfetto.transpose()?,
-            plot: self.plot.create(outputs)?,
-            html: self.html.create(outputs)?,
+            plot,
+            html,
         })
     }
 

@@ -14,7 +14,7 @@ use wbsim_study::sweep::{Point, Results, Shard, Sweep};
 
 use self::journal::Journal;
 use self::saving::Saving;
-use super::pictures::{HtmlArg, PlotArg};
+use super::pictures::PlotAndPage;
 use crate::console::{self, Format, FormatArg, JobsArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{ConfigArgs, FidelityArg};
@@ -36,9 +36,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     force: ForceArg,
     #[command(flatten)]
-    plot: PlotArg,
-    #[command(flatten)]
-    html: HtmlArg,
+    pictures: PlotAndPage,
 }
 
 /// The points to run, and how: what `sweep` and `optimize` share.
@@ -178,7 +176,7 @@ impl Args {
         let sweep = self.space.sweep()?;
         self.shown.metrics(sweep.outline())?;
         let mut outputs = self.space.outputs(&sweep, &self.force);
-        let (plot, page) = (self.plot.create(&mut outputs)?, self.html.create(&mut outputs)?);
+        let (plot, page) = self.pictures.create(&mut outputs)?;
         let results = self.space.run(&sweep, self.shard.unwrap_or(Shard::WHOLE), &mut outputs)?;
         // A picture that fails must not cost the results.
         let drawn = page.write(|| html::sweep(&results, None));

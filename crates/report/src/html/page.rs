@@ -27,8 +27,10 @@ impl Page {
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{style}</style>\n\
-             </head>\n<body>\n<main>\n<h1>{title}</h1>\n<section id=\"finding\">\n{finding}</section>\n"
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n\
+             <style>\n{style}</style>\n\
+             </head>\n<body>\n<main>\n<h1>{title}</h1>\n\
+             <section id=\"finding\">\n{finding}</section>\n"
         ))
     }
 
@@ -66,7 +68,8 @@ impl Page {
             rows.map(|cells| row("td", cells.iter().map(|cell| cell.as_str()).collect())).collect();
         self.heading(heading);
         self.0 += &format!(
-            "<div class=\"sheet\"><table>\n<thead>{head}</thead>\n<tbody>\n{body}</tbody></table></div>\n"
+            "<div class=\"sheet\"><table>\n<thead>{head}</thead>\n\
+             <tbody>\n{body}</tbody></table></div>\n"
         );
         if table.rows().len() > ROWS {
             let (shown, all) = (grouped(ROWS as u64), grouped(table.rows().len() as u64));
@@ -83,7 +86,8 @@ impl Page {
     /// Ends with the version, and with what is said of the seed.
     pub(super) fn finish(self, seed: &str) -> String {
         format!(
-            "{}<footer>Made by wbsim {}. {}</footer>\n</main>\n<div id=\"tip\" role=\"tooltip\" hidden></div>\n\
+            "{}<footer>Made by wbsim {}. {}</footer>\n</main>\n\
+             <div id=\"tip\" role=\"tooltip\" hidden></div>\n\
              <script>\n{}</script>\n</body>\n</html>\n",
             self.0,
             env!("CARGO_PKG_VERSION"),

@@ -236,7 +236,9 @@ mod tests {
         })]
 
         #[test]
-        fn any_values_give_a_few_ticks_in_order(values in prop::collection::vec(prop::num::f64::ANY, 0..4)) {
+        fn any_values_give_a_few_ticks_in_order(
+            values in prop::collection::vec(prop::num::f64::ANY, 0..4),
+        ) {
             let linear = Scale::linear(values.clone(), false);
             for scale in [Some(linear), Scale::log(values.clone(), 10.0)].into_iter().flatten() {
                 let places: Vec<f64> = scale.ticks.iter().map(|tick| scale.share(tick.0)).collect();

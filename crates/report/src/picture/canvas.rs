@@ -79,7 +79,8 @@ pub(super) fn units((x, y): Point) -> (i32, i32) {
 
 pub(super) enum Shape {
     Block(Area, Colour),
-    /// Neighbouring columns on one base line: the left edge and the top of each, then the right end.
+    /// Neighbouring columns on one base line: the left edge and the top of each, then the right
+    /// end.
     Columns {
         base: f64,
         tops: Vec<Point>,

@@ -29,7 +29,8 @@ fn figures(check: &Check) -> Option<[f64; 2]> {
     (is_evidence && figures.into_iter().all(axis::is_drawable)).then_some(figures)
 }
 
-/// A pair of bars for each check that has numbers and is evidence, in a panel for each source and unit.
+/// A pair of bars for each check that has numbers and is evidence, in a panel for each source and
+/// unit.
 pub fn checks(checks: &[Check]) -> Result {
     let mut panels: Vec<Vec<(&Check, [f64; 2])>> = Vec::new();
     let rows: Vec<_> = checks.iter().filter_map(|check| Some((check, figures(check)?))).collect();

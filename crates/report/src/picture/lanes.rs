@@ -193,7 +193,8 @@ impl Lanes {
             let share = |cycles: f64, span: Range<u64>| {
                 cycles / ((span.end - span.start) as f64 * members as f64)
             };
-            // The tallest first: each layer is drawn up from the base, and the next covers its foot.
+            // The tallest first: each layer is drawn up from the base, and the next covers its
+            // foot.
             for (level, &(own, colour)) in layers.iter().enumerate().rev() {
                 let tops = bins.spans().enumerate().map(|(bin, span)| {
                     let cycles: f64 =

@@ -84,7 +84,10 @@ pub fn ring(core: &dyn Core, window: Window) -> Result {
                 "The linear layer is dedicated and takes one cycle, so there is nothing to overlap."
             }
         };
-        canvas.footnote(&format!("nlt: a unit of the non-linear layer. {linear} A block makes one pass for each outer round."));
+        canvas.footnote(&format!(
+            "nlt: a unit of the non-linear layer. {linear} \
+             A block makes one pass for each outer round."
+        ));
     }
     Ok(canvas.finish())
 }

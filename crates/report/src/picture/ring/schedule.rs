@@ -1,4 +1,5 @@
-//! Which block each stage holds when: as a core's controller steps it, and as simpler designs would.
+//! Which block each stage holds when: as a core's controller steps it, and as simpler designs
+//! would.
 
 use std::ops::Range;
 

@@ -41,7 +41,11 @@ impl Run<'_> {
                 .then(|| "Percentiles of a window are at most 3.2% too high.".to_owned()),
         );
         if self.summary.overloaded {
-            notes.push("Packets came faster than the chip could take them, so latency grows with the length of the run.".to_owned());
+            notes.push(
+                "Packets came faster than the chip could take them, so latency grows \
+                with the length of the run."
+                    .to_owned(),
+            );
         }
         notes.push(format!("1,000 cycles are {} µs.", rounded(1e3 / self.clock_mhz, 3)));
 

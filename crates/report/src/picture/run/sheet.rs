@@ -66,7 +66,8 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
     let subtitle = match packets {
         Some(_) => "Numbers are packets, in the order of the workload. One time scale for all.",
         None => {
-            "Summarized: a column shows the share of its cycles in each state. One time scale for all."
+            "Summarized: a column shows the share of its cycles in each state. \
+             One time scale for all."
         }
     };
     let mut canvas = Canvas::new(title, subtitle);

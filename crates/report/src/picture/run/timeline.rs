@@ -55,7 +55,8 @@ impl Run<'_> {
         let (mut canvas, lanes) = self.empty_lanes(bins.span(), bins.cores_per_lane, 44.0);
         lanes.draw_bins(&mut canvas, &bins, cores, true);
         canvas.footnote(&format!(
-            "Summarized: a column covers {}, and shows the share of them in each state. On the right: each lane's busy share.",
+            "Summarized: a column covers {}, and shows the share of them in each state. \
+             On the right: each lane's busy share.",
             counted(bins.bin_cycles, "cycle")
         ));
         canvas.finish()

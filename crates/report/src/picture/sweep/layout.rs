@@ -78,7 +78,8 @@ impl Chart<'_> {
             } else if self.choice.series.is_some() {
                 let path = &self.axes[axis].path;
                 return Err(Error(format!(
-                    "{path} has {values} values, and a chart has at most {SERIES} series; try --kind heatmap"
+                    "{path} has {values} values, and a chart has at most {SERIES} series; \
+                     try --kind heatmap"
                 )));
             }
         }

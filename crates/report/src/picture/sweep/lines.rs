@@ -25,7 +25,8 @@ impl Axis {
             .unwrap_or_else(|| (0..self.labels.len()).map(|place| place as f64).collect())
     }
 
-    /// Ticks at the values themselves where they are few. Values such as 8, 16, 32, 64 get a log scale.
+    /// Ticks at the values themselves where they are few. Values such as 8, 16, 32, 64 get a log
+    /// scale.
     fn scale(&self, may_be_log: bool) -> Scale {
         let mut ticks: Vec<(f64, String)> =
             self.positions().into_iter().zip(self.labels.clone()).collect();

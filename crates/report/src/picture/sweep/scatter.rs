@@ -113,8 +113,8 @@ impl Scatter<'_> {
             .unwrap_or_else(|| Scale::linear(values, false))
     }
 
-    /// Writes each dot's varied values on the front's empty side, where there is room and the dot does
-    /// not touch one that has a label.
+    /// Writes each dot's varied values on the front's empty side, where there is room and the dot
+    /// does not touch one that has a label.
     fn label(
         &self,
         canvas: &mut Canvas,
