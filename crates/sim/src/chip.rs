@@ -98,6 +98,8 @@ pub(crate) struct Mode {
     pub(crate) design: Arc<dyn Core>,
     pub(crate) function: FunctionId,
     pub(crate) full_batch: Timing,
+    /// Of 1 block and up, for as many sizes as are worth keeping.
+    pub(crate) short_batches: Vec<Timing>,
 }
 
 /// The cores that have one function.
@@ -144,6 +146,7 @@ impl Chip {
     }
 
     /// The number of cores.
+    #[inline]
     pub fn core_count(&self) -> usize {
         self.kind_of.len()
     }
@@ -170,11 +173,13 @@ impl Chip {
     }
 
     /// The blocks of a core's full batch in a function (by default its first), if it has that.
+    #[inline]
     pub fn batch_blocks(&self, core: usize, function: Option<FunctionId>) -> Option<u32> {
         let kind = &self.kinds[*self.kind_of.get(core)?];
         Some(kind.modes[kind.mode(function)?].full_batch.blocks)
     }
 
+    #[inline]
     pub(crate) fn kind(&self, core: usize) -> &Kind {
         &self.kinds[self.kind_of[core]]
     }
@@ -228,7 +233,9 @@ impl Chip {
             let pool = &mut self.functions[function.index()];
             pool.cores.extend(first..first + group.count as u32);
             pool.smallest_batch = pool.smallest_batch.min(full_batch.blocks);
-            modes.push(Mode { design, function, full_batch });
+            let short = (1..full_batch.blocks).take(16).map(|blocks| self.timing(&*design, blocks));
+            let short_batches = short.collect::<Result<_, _>>()?;
+            modes.push(Mode { design, function, full_batch, short_batches });
         }
         self.kind_of.extend(std::iter::repeat_n(self.kinds.len(), group.count));
         self.kinds.push(Kind { modes, switch_cycles: group.switch_cycles });
@@ -247,6 +254,7 @@ impl Chip {
 
 impl Kind {
     /// The place of a function among the modes; without a function, the first.
+    #[inline]
     pub(crate) fn mode(&self, function: Option<FunctionId>) -> Option<usize> {
         match function {
             None => Some(0),

@@ -60,10 +60,15 @@ impl<'a> Entrance<'a> {
     }
 
     /// Decides for the packet that is first in line in cycle `now`.
+    #[inline(always)]
     pub(crate) fn admit(&mut self, mut packet: Packet, now: u64) -> Result<Job, Error> {
         let core = match packet.core {
             Some(core) => core as usize,
-            None => self.place(&mut packet, now)?,
+            None => {
+                let core;
+                (core, packet.blocks) = self.place(packet, now)?;
+                core
+            }
         };
         let job = self.job(packet, core)?;
         if let Some(view) = self.views.get_mut(core) {
@@ -87,14 +92,19 @@ impl<'a> Entrance<'a> {
         Ok(self.job(packet, core as usize)?.timing.input_bits)
     }
 
-    fn place(&mut self, packet: &mut Packet, now: u64) -> Result<usize, Error> {
-        let cores = pool(self.chip, packet)?;
+    /// The core, and the packet's size.
+    fn place(
+        &mut self,
+        mut packet: Packet,
+        now: u64,
+    ) -> Result<(usize, Option<NonZeroU32>), Error> {
+        let cores = pool(self.chip, &mut packet)?;
         let Some(policy) = &mut self.policy else {
             return Err(Error::in_packet(packet.number, "names no core, and nothing places it"));
         };
-        let core = policy.place(packet, &Candidates { now, cores, views: &self.views });
+        let core = policy.place(&packet, &Candidates { now, cores, views: &self.views });
         if u32::try_from(core).is_ok_and(|core| cores.binary_search(&core).is_ok()) {
-            return Ok(core);
+            return Ok((core, packet.blocks));
         }
         let number = packet.number;
         Err(Error::Contract(format!(
@@ -102,28 +112,26 @@ impl<'a> Entrance<'a> {
         )))
     }
 
+    #[inline(always)]
     fn job(&self, mut packet: Packet, core: usize) -> Result<Job, Error> {
-        let refuse = |problem: String| Error::in_packet(packet.number, problem);
+        let number = packet.number;
+        let refuse = move |problem: String| Error::in_packet(number, problem);
         let cores = self.chip.core_count();
         if core >= cores {
-            return Err(refuse(format!("found core {core}, expected 0 to {}", cores - 1)));
+            return Err(Error::no_such_core(number, core, cores));
         }
         let kind = self.chip.kind(core);
         let Some(mode) = kind.mode(packet.function) else {
             return Err(refuse(format!("core {core} does not have its function")));
         };
-        let full = kind.modes[mode].full_batch;
-        let timing = match packet.blocks.map_or(full.blocks, NonZeroU32::get) {
-            blocks if blocks == full.blocks => full,
-            blocks if blocks < full.blocks => {
-                self.chip.timing(&*kind.modes[mode].design, blocks)?
-            }
-            blocks => {
-                return Err(refuse(format!(
-                    "found {blocks} blocks, expected 1 to {}",
-                    full.blocks
-                )));
-            }
+        let design = &kind.modes[mode];
+        let full = design.full_batch.blocks;
+        let blocks = packet.blocks.map_or(full, NonZeroU32::get);
+        let timing = match design.short_batches.get(blocks as usize - 1) {
+            Some(&timing) => timing,
+            None if blocks == full => design.full_batch,
+            None if blocks < full => self.chip.timing(&*design.design, blocks)?,
+            None => return Err(refuse(format!("found {blocks} blocks, expected 1 to {full}"))),
         };
         packet.core = Some(core as u32);
         packet.blocks = NonZeroU32::new(timing.blocks);

@@ -51,6 +51,11 @@ pub enum Error {
 
 impl Error {
     #[cold]
+    pub(crate) fn no_such_core(number: u64, core: usize, cores: usize) -> Self {
+        Self::in_packet(number, format!("found core {core}, expected 0 to {}", cores - 1))
+    }
+
+    #[cold]
     pub(crate) fn in_packet(number: u64, problem: impl fmt::Display) -> Self {
         Self::Workload(format!("packet {number}: {problem}"))
     }

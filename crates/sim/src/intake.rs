@@ -49,6 +49,18 @@ impl<'a> Intake<'a> {
         Ok(&self.packets[from..self.sendable])
     }
 
+    /// Replaces `cores` with the next run of the workload's backlog, if there is one that needs no
+    /// rebalancing, and gives the number of its first packet. Only before any other packet.
+    pub(crate) fn next_backlog(&mut self, cores: &mut Vec<u32>) -> Option<u64> {
+        cores.clear();
+        if self.window == 1 {
+            self.workload.fill_backlog(cores);
+        }
+        let first = self.numbered;
+        self.numbered += cores.len() as u64;
+        (!cores.is_empty()).then_some(first)
+    }
+
     fn refill(&mut self, audience: &mut Audience<'_>) -> Result<bool, Error> {
         self.packets.drain(..self.sendable);
         while self.packets.len() < self.window && !self.ended {

@@ -73,7 +73,7 @@ impl<'a> Audience<'a> {
     }
 
     /// `head` is when the packet was first in line with the bus free.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admitted(&mut self, job: &Job, head: u64, accept: u64) -> Result<(), Error> {
         self.statistics.admitted(job, head, accept);
         if self.has_observers() {
@@ -83,7 +83,7 @@ impl<'a> Audience<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn retired(&mut self, record: &Record, timing: &Timing) -> Result<(), Error> {
         self.statistics.retired(record, timing);
         if self.has_observers() { self.tell(|observer| observer.retired(record)) } else { Ok(()) }

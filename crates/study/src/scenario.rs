@@ -1,5 +1,6 @@
 //! A checked config, ready to run.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -25,6 +26,7 @@ pub struct Scenario {
     /// The area, or why there is no estimate.
     design: Result<Design, String>,
     block_rams: Option<u64>,
+    core_warnings: BTreeSet<&'static str>,
 }
 
 /// The chip of a config, with the defaults of its keys filled in.
@@ -91,7 +93,15 @@ impl Scenario {
         );
         let rams =
             groups.iter().filter_map(|group| Some(group.block_rams? * u64::from(group.count)));
-        Ok(Self { block_rams: rams.reduce(|a, b| a + b), settings, chip, recipe, design })
+        let core_warnings = groups.iter().filter_map(|group| group.warning).collect();
+        Ok(Self {
+            core_warnings,
+            block_rams: rams.reduce(|a, b| a + b),
+            settings,
+            chip,
+            recipe,
+            design,
+        })
     }
 
     /// The chip.
@@ -178,7 +188,7 @@ impl Scenario {
                 summary
             }
         };
-        warnings.extend(self.settings_without_effect(!summary.tenants.is_empty()));
+        warnings.extend(self.config_warnings(!summary.tenants.is_empty()));
         let estimate = self.design.as_ref().map(|design| design.estimate(&summary));
         Ok(Report::new(config, summary, estimate.map_err(String::clone), self.block_rams, warnings))
     }
@@ -191,7 +201,7 @@ impl Scenario {
             warnings = TraceReader::open(file, &self.chip, tenant_names)?.finish()?.1;
             has_tenants = true;
         }
-        warnings.extend(self.settings_without_effect(has_tenants));
+        warnings.extend(self.config_warnings(has_tenants));
         Ok(warnings)
     }
 
@@ -206,9 +216,10 @@ impl Scenario {
         })
     }
 
-    /// These two stay legal, so that a tenants' config can replay a trace.
-    fn settings_without_effect(&self, has_tenants: bool) -> Vec<String> {
-        let mut warnings = Vec::new();
+    fn config_warnings(&self, has_tenants: bool) -> Vec<String> {
+        let mut warnings: Vec<String> =
+            self.core_warnings.iter().map(|&text| text.to_owned()).collect();
+        // These two are not refused, so that a tenants' config can replay a trace.
         let placement = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
         if placement.is_some() && !matches!(self.recipe, Recipe::Tenants { .. }) {
             warnings.push(

@@ -1,5 +1,6 @@
 //! The controller: blocks move round the ring of stages, all together at the end of each slot.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::partition::Partition;
@@ -24,6 +25,8 @@ pub(super) struct Ring {
     last_slot: u64,
     /// The time of the slowest stage of the ring that has held a block in this batch.
     period: u64,
+    /// The slots in which the ring is full and nothing but the period counts.
+    steady: Range<u64>,
     slot_cycles: u64,
     cycles_left: u64,
 }
@@ -39,6 +42,7 @@ impl Ring {
             slot: 0,
             last_slot: 0,
             period: 0,
+            steady: 0..0,
             slot_cycles: FOR_EVER,
             cycles_left: FOR_EVER,
         }
@@ -86,16 +90,22 @@ impl Ring {
     }
 
     /// Ends the slot, and returns true if the last block has left.
+    #[inline]
     fn pass_on(&mut self) -> bool {
         if self.slot == self.last_slot {
             (self.blocks, self.slot_cycles, self.cycles_left) = (0, FOR_EVER, FOR_EVER);
             return true;
         }
         self.slot += 1;
-        self.begin_slot();
+        if self.steady.contains(&self.slot) {
+            (self.slot_cycles, self.cycles_left) = (self.period, self.period);
+        } else {
+            self.begin_slot();
+        }
         false
     }
 
+    #[inline(never)]
     fn begin_slot(&mut self) {
         let Partition { ref stages, front, ring, .. } = *self.partition;
         let reached = usize::try_from(self.slot).unwrap_or(usize::MAX);
@@ -121,6 +131,7 @@ impl Controller for Ring {
         // A short batch leaves gaps that go round as blocks would.
         let timed_blocks = if partition.streams { blocks.max(1) } else { partition.ring as u32 };
         self.last_slot = partition.route_length() + u64::from(timed_blocks) - 2;
+        self.steady = (partition.front + partition.ring) as u64..self.last_slot;
         (self.blocks, self.slot, self.period) = (blocks.min(timed_blocks), 0, 0);
         self.begin_slot();
     }

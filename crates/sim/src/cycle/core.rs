@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
-use wbsim_hardware::{Controller, Datapath, StageState};
+use wbsim_hardware::{Controller, Core, Datapath, StageState};
 
 use super::Flight;
 use super::data::Payloads;
@@ -23,17 +24,25 @@ pub(super) enum WorkState {
 
 /// What counts a batch's cycles.
 enum Machine {
-    Countdown(u64),
     Control(Box<dyn Controller>),
     Data(Box<dyn Datapath>),
 }
 
-/// What a step changed that others must know.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
-    Nothing,
-    Started,
-    Finished,
+/// The controller of a core that has none of its own.
+struct Countdown {
+    design: Arc<dyn Core>,
+    left: u64,
+}
+
+impl Controller for Countdown {
+    fn start(&mut self, blocks: u32) {
+        self.left = self.design.cost(blocks).run_cycles;
+    }
+
+    fn tick(&mut self) -> bool {
+        self.left -= 1;
+        self.left == 0
+    }
 }
 
 pub(super) struct CoreUnit<'a> {
@@ -41,7 +50,7 @@ pub(super) struct CoreUnit<'a> {
     output_depth: usize,
     with_data: bool,
     /// Every packet from its acceptance to its retirement: results, then the batch, then those waiting.
-    pub(super) order: VecDeque<Flight>,
+    pub(super) order: VecDeque<Box<Flight>>,
     pub(super) state: WorkState,
     /// Full slots of the input buffer.
     pub(super) ibuffer: u32,
@@ -64,8 +73,11 @@ impl Machine {
     fn new(kind: &Kind, mode: usize, with_data: bool) -> Self {
         let design = &kind.modes[mode].design;
         let datapath = with_data.then(|| design.datapath()).flatten();
-        let machine = datapath.map(Self::Data).or_else(|| design.controller().map(Self::Control));
-        machine.unwrap_or(Self::Countdown(0))
+        let countdown = || Box::new(Countdown { design: Arc::clone(design), left: 0 }) as _;
+        datapath.map_or_else(
+            || Self::Control(design.controller().unwrap_or_else(countdown)),
+            Self::Data,
+        )
     }
 }
 
@@ -99,8 +111,8 @@ impl<'a> CoreUnit<'a> {
         &self.order[self.results]
     }
 
-    /// The effect of a dispatch decided in cycle `now`.
-    pub(super) fn dispatch(&mut self, now: u64, payloads: Option<&Payloads<'_>>) -> Step {
+    /// The effect of a dispatch decided in cycle `now`. True if the batch starts in the next.
+    pub(super) fn dispatch(&mut self, now: u64, payloads: Option<&Payloads<'_>>) -> bool {
         self.waiting -= 1;
         let job = self.current().job;
         let mut cycles = 0;
@@ -129,7 +141,7 @@ impl<'a> CoreUnit<'a> {
         }
         flight.record.setup = now + 1;
         self.state = WorkState::Setup(cycles);
-        if cycles == 0 { self.start(now) } else { Step::Nothing }
+        cycles == 0 && self.step_setup(now)
     }
 
     fn switch_to(&mut self, mode: usize) {
@@ -142,11 +154,10 @@ impl<'a> CoreUnit<'a> {
         self.keyed = false;
     }
 
-    fn start(&mut self, now: u64) -> Step {
+    fn start(&mut self, now: u64) {
         let flight = &mut self.order[self.results];
         let timing = &flight.job.timing;
         match &mut self.machine {
-            Machine::Countdown(left) => *left = timing.run,
             Machine::Control(controller) => controller.start(timing.blocks),
             Machine::Data(datapath) => {
                 if let Some(payload) = &flight.payload {
@@ -158,32 +169,35 @@ impl<'a> CoreUnit<'a> {
         flight.record.start = now + 1;
         self.staging = timing.staging;
         self.state = WorkState::Running;
-        Step::Started
     }
 
-    /// One cycle of a core that is setting up or running.
+    /// One cycle of a core that is setting up. True if its batch starts in the next.
+    pub(super) fn step_setup(&mut self, now: u64) -> bool {
+        match &mut self.state {
+            WorkState::Setup(left @ 2..) => *left -= 1,
+            _ => self.start(now),
+        }
+        self.state == WorkState::Running
+    }
+
+    /// One cycle of copying the batch out of its input slot. True once the slot is free.
     #[inline]
-    pub(super) fn step(&mut self, now: u64) -> Step {
-        if let WorkState::Setup(left) = &mut self.state {
-            *left -= 1;
-            return if *left == 0 { self.start(now) } else { Step::Nothing };
-        }
-        if self.staging > 0 {
-            self.staging -= 1;
-            self.ibuffer -= u32::from(self.staging == 0);
-        }
-        let last_cycle = match &mut self.machine {
+    pub(super) fn step_staging(&mut self) -> bool {
+        self.ibuffer -= u32::from(self.staging == 1);
+        self.staging = self.staging.saturating_sub(1);
+        self.staging == 0
+    }
+
+    /// One cycle of a running core. True if it was the batch's last.
+    #[inline(always)]
+    pub(super) fn tick(&mut self) -> bool {
+        match &mut self.machine {
             Machine::Control(controller) => controller.tick(),
             Machine::Data(datapath) => datapath.tick(),
-            Machine::Countdown(left) => {
-                *left -= 1;
-                *left == 0
-            }
-        };
-        if last_cycle { self.finish(now) } else { Step::Nothing }
+        }
     }
 
-    fn finish(&mut self, now: u64) -> Step {
+    pub(super) fn finish(&mut self, now: u64) {
         // A controller that ends before its batch is staged must not keep the slot for ever.
         self.ibuffer -= u32::from(std::mem::take(&mut self.staging) > 0);
         let flight = &mut self.order[self.results];
@@ -191,13 +205,12 @@ impl<'a> CoreUnit<'a> {
         if let Some(payload) = &mut flight.payload {
             payload.output = match &self.machine {
                 Machine::Data(datapath) => datapath.output().to_vec(),
-                _ => payload.input.clone(),
+                Machine::Control(_) => payload.input.clone(),
             };
         }
         self.results += 1;
         self.state = WorkState::Holding;
         self.release_if_room(now);
-        Step::Finished
     }
 
     fn release_if_room(&mut self, now: u64) {
@@ -208,7 +221,7 @@ impl<'a> CoreUnit<'a> {
     }
 
     /// The oldest result's last beat leaves in cycle `now`.
-    pub(super) fn retire(&mut self, now: u64) -> Flight {
+    pub(super) fn retire(&mut self, now: u64) -> Box<Flight> {
         let mut flight = self.order.pop_front().expect("a result was on the bus");
         self.results -= 1;
         flight.record.retired = now + 1;
@@ -228,7 +241,6 @@ impl<'a> CoreUnit<'a> {
     pub(super) fn stage(&self, index: usize) -> Option<StageState> {
         match &self.machine {
             _ if self.state != WorkState::Running => None,
-            Machine::Countdown(_) => None,
             Machine::Control(controller) => controller.stage(index),
             Machine::Data(datapath) => datapath.stage(index),
         }

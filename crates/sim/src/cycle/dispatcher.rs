@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::core::{CoreUnit, Step};
+use super::core::CoreUnit;
 use super::data::Payloads;
 use crate::{Chip, Dispatch};
 
+#[derive(Default)]
 pub(super) struct Dispatcher {
     /// With in-order dispatch.
     turn: Option<Turn>,
@@ -13,8 +14,10 @@ pub(super) struct Dispatcher {
     woken: Vec<usize>,
     /// Dispatches decided in this cycle.
     chosen: Vec<usize>,
-    /// Cores that are setting up or running.
-    active: Vec<usize>,
+    /// The cores in each kind of work, so that a cycle costs nothing for the others.
+    setting_up: Vec<usize>,
+    staging: Vec<usize>,
+    running: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -29,7 +32,7 @@ struct Turn {
 impl Dispatcher {
     pub(super) fn new(chip: &Chip) -> Self {
         let turn = (chip.scheduler.dispatch == Dispatch::InOrder).then(Turn::default);
-        Self { turn, woken: Vec::new(), chosen: Vec::new(), active: Vec::new() }
+        Self { turn, ..Self::default() }
     }
 
     /// A packet for this core has been accepted.
@@ -74,33 +77,50 @@ impl Dispatcher {
         if let Some(turn) = &mut self.turn {
             turn.countdown = turn.countdown.saturating_sub(1);
         }
-        let mut place = 0;
-        while let Some(&core) = self.active.get(place) {
-            match cores[core].step(now) {
-                Step::Nothing => {}
-                Step::Started => self.started(&cores[core]),
-                Step::Finished => {
-                    self.active.swap_remove(place);
-                    self.wake(core);
-                    finished(core);
-                    continue;
-                }
-            }
-            place += 1;
+        if !self.staging.is_empty() {
+            self.staging.retain(|&core| !cores[core].step_staging());
         }
-        while let Some(core) = self.chosen.pop() {
-            if cores[core].dispatch(now, payloads) == Step::Started {
-                self.started(&cores[core]);
-            }
-            self.active.push(core);
+        let mut place = 0;
+        while let Some(more) = self.running[place..].iter().position(|&core| cores[core].tick()) {
+            place += more;
+            let core = self.running.swap_remove(place);
+            cores[core].finish(now);
+            self.wake(core);
+            finished(core);
+        }
+        if !(self.setting_up.is_empty() && self.chosen.is_empty()) {
+            self.step_setups(now, cores, payloads);
         }
     }
 
-    fn started(&mut self, core: &CoreUnit<'_>) {
+    fn step_setups(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+        payloads: Option<&Payloads<'_>>,
+    ) {
+        for place in (0..self.setting_up.len()).rev() {
+            if cores[self.setting_up[place]].step_setup(now) {
+                let core = self.setting_up.swap_remove(place);
+                self.started(core, cores);
+            }
+        }
+        while let Some(core) = self.chosen.pop() {
+            if cores[core].dispatch(now, payloads) {
+                self.started(core, cores);
+            } else {
+                self.setting_up.push(core);
+            }
+        }
+    }
+
+    fn started(&mut self, core: usize, cores: &[CoreUnit<'_>]) {
+        self.staging.push(core);
+        self.running.push(core);
         if let Some(turn) = &mut self.turn {
             turn.setting_up = false;
             // The next start is decided a cycle before it shows.
-            turn.countdown = core.current().job.timing.beats_in - 1;
+            turn.countdown = cores[core].current().job.timing.beats_in - 1;
         }
     }
 }

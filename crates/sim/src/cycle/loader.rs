@@ -68,7 +68,7 @@ impl<'a, 'w> Loader<'a, 'w> {
         now: u64,
         cores: &[CoreUnit<'_>],
         audience: &mut Audience<'_>,
-    ) -> Result<Option<Flight>, Error> {
+    ) -> Result<Option<Box<Flight>>, Error> {
         if self.bus.is_some() {
             return Ok(None);
         }
@@ -81,14 +81,17 @@ impl<'a, 'w> Loader<'a, 'w> {
                 self.head = Some((self.entrance.admit(packet, now)?, now));
             }
         }
-        let has_room = |(job, _): &mut (Job, u64)| cores[job.core].ibuffer < self.input_depth;
-        let Some((job, head)) = self.head.take_if(has_room) else { return Ok(None) };
+        let (job, head) = match self.head {
+            Some((ref job, head)) if cores[job.core].ibuffer < self.input_depth => (*job, head),
+            _ => return Ok(None),
+        };
+        self.head = None;
         audience.admitted(&job, head, now)?;
         self.sequence += 1;
         self.bus = Some(Transfer { core: job.core, beat: 0, beats: job.timing.beats_in });
         let mut record = job.record();
         record.accept = now;
-        Ok(Some(Flight { sequence: self.sequence, job, record, payload: None }))
+        Ok(Some(Box::new(Flight { sequence: self.sequence, job, record, payload: None })))
     }
 
     /// One cycle of the link and the bus. Returns the core whose packet is now whole.

@@ -18,7 +18,7 @@ pub(super) struct Recycler {
     /// Finished and not yet granted the bus.
     results: usize,
     bus: Option<Transfer>,
-    link: Option<Wire<Flight>>,
+    link: Option<Wire<Box<Flight>>>,
 }
 
 impl Recycler {
@@ -100,13 +100,13 @@ impl Recycler {
 
     /// One beat. Returns the packet whose last beat it was.
     #[inline]
-    pub(super) fn step_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<Flight> {
+    pub(super) fn step_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<Box<Flight>> {
         self.bus.take_if(Transfer::step).map(|transfer| cores[transfer.core].retire(now))
     }
 
     pub(super) fn send_home(
         &mut self,
-        mut flight: Flight,
+        mut flight: Box<Flight>,
         audience: &mut Audience<'_>,
     ) -> Result<(), Error> {
         if let Some(link) = &mut self.link {

@@ -26,6 +26,7 @@ impl<'a> Front<'a> {
     }
 
     /// When the next packet is first in line with the bus free.
+    #[inline(always)]
     pub(super) fn head(&mut self, packet: Packet) -> Result<u64, Error> {
         let mut ready = packet.arrival;
         if let Some(link) = &mut self.link {
@@ -35,6 +36,7 @@ impl<'a> Front<'a> {
     }
 
     /// Every finish up to `head` must have been given to [`will_finish`](Self::will_finish).
+    #[inline(always)]
     pub(super) fn admit(&mut self, packet: Packet, head: u64) -> Result<Job, Error> {
         while let Some(&Reverse((finish, core))) = self.finishes.peek()
             && finish <= head
@@ -58,6 +60,7 @@ impl<'a> Front<'a> {
         self.bus_free
     }
 
+    #[inline]
     pub(super) fn will_finish(&mut self, core: usize, finish: u64) {
         if self.entrance.places() {
             self.finishes.push(Reverse((finish, core)));

@@ -5,15 +5,42 @@ use super::recurrences::{Context, Exit, Slots, run_batch};
 use crate::chip::Timing;
 use crate::intake::Intake;
 use crate::observer::Audience;
-use crate::{Chip, Dispatch, Error, Packet, Record};
+use crate::stats::{BacklogTally, Statistics};
+use crate::workload::RUN_LENGTH;
+use crate::{Chip, Dispatch, Error, Packet, Record, limits};
 
 struct CoreTimes {
     idle: u64,
     input: Slots,
     output: Slots,
     context: Context,
-    /// A copy of the chip's, so that the common packet finds all it needs in one place.
+    /// A copy of the chip's, so that a packet of a backlog finds all it needs in one place.
     full_batch: Timing,
+    backlog: BacklogTally,
+}
+
+impl CoreTimes {
+    /// Fills in the times from `accept` to `finish`, for a packet that is first in line at `head`.
+    #[inline(always)]
+    fn enter(&self, record: &mut Record, timing: &Timing, head: u64, turn: u64, setup: u64) {
+        record.accept = head.max(self.input.free_at());
+        record.loaded = record.accept + timing.beats_in;
+        run_batch(record, timing, self.idle, turn, setup);
+    }
+
+    /// Fills in `released`, once `retired` is known.
+    #[inline(always)]
+    fn release(&self, record: &mut Record, buffered: bool) {
+        record.released =
+            if buffered { record.finish.max(self.output.free_at()) } else { record.retired };
+    }
+
+    #[inline(always)]
+    fn commit(&mut self, record: &Record, timing: &Timing) {
+        self.input.take_until(record.start + timing.staging);
+        self.output.take_until(record.retired);
+        self.idle = record.released;
+    }
 }
 
 struct Model<'a> {
@@ -21,6 +48,7 @@ struct Model<'a> {
     front: Front<'a>,
     cores: Vec<CoreTimes>,
     exit: Exit,
+    /// The earliest start that in-order dispatch allows; otherwise 0.
     turn: u64,
     in_order: bool,
     buffered: bool,
@@ -39,6 +67,7 @@ pub(super) fn run<'a>(
         output: Slots::new(scheduler.output_buffer),
         context: Context::default(),
         full_batch: chip.kind(core).modes[0].full_batch,
+        backlog: BacklogTally::default(),
     };
     let mut model = Model {
         chip,
@@ -49,92 +78,104 @@ pub(super) fn run<'a>(
         in_order: scheduler.dispatch == Dispatch::InOrder,
         buffered: scheduler.output_buffer > 0,
     };
+    if model.front.is_direct() && !audience.has_observers() && !audience.statistics.has_warmup() {
+        model.backlog(&mut intake, &mut audience.statistics)?;
+    }
     loop {
         let packets = intake.next_run(audience)?;
         if packets.is_empty() {
             return Ok(());
         }
-        let plain_run = model.front.is_direct() && !audience.has_observers();
         for packet in packets {
-            if !(plain_run && model.plain_packet(packet, audience)?) {
-                model.any_packet(packet, audience)?;
-            }
+            model.packet(packet, audience)?;
         }
     }
 }
 
 impl Model<'_> {
-    /// The short way for a full batch that names nothing but its core. False for any other.
-    #[inline]
-    fn plain_packet(
-        &mut self,
-        packet: &Packet,
-        audience: &mut Audience<'_>,
-    ) -> Result<bool, Error> {
-        let Packet {
-            core: Some(core), key: None, blocks: None, tenant: None, function: None, ..
-        } = *packet
-        else {
-            return Ok(false);
-        };
-        let Some(times) =
-            self.cores.get(core as usize).filter(|times| times.context.is_first_mode())
-        else {
-            return Ok(false);
-        };
-        let timing = times.full_batch;
-        let mut record = Record {
-            packet: packet.number,
-            core,
-            blocks: timing.blocks,
-            bits: timing.payload_bits,
-            arrival: packet.arrival,
-            ..Record::default()
-        };
-        let head = packet.arrival.max(self.front.bus_free());
-        self.time(&mut record, &timing, head, 0)?;
-        audience.statistics.retired(&record, &timing);
-        Ok(true)
-    }
-
-    #[inline(never)]
-    fn any_packet(&mut self, packet: &Packet, audience: &mut Audience<'_>) -> Result<(), Error> {
+    #[inline(always)]
+    fn packet(&mut self, packet: &Packet, audience: &mut Audience<'_>) -> Result<(), Error> {
         let head = self.front.head(*packet)?;
         let job = self.front.admit(*packet, head)?;
-        let setup = self.cores[job.core].context.change_for(self.chip, &job);
-        let mut record = job.record();
-        self.time(&mut record, &job.timing, head, setup)?;
-        self.front.will_finish(job.core, record.finish);
-        audience.admitted(&job, head, record.accept)?;
-        audience.retired(&record, &job.timing)
-    }
-
-    #[inline(always)]
-    fn time(
-        &mut self,
-        record: &mut Record,
-        timing: &Timing,
-        head: u64,
-        setup: u64,
-    ) -> Result<(), Error> {
-        let core = &mut self.cores[record.core as usize];
-        record.accept = head.max(core.input.free_at());
-        record.loaded = record.accept + timing.beats_in;
-        self.front.loaded(record.loaded);
-
-        run_batch(record, timing, core.idle, self.turn, setup);
-        core.input.take_until(record.start + timing.staging);
+        let (core, timing, mut record) = (&mut self.cores[job.core], &job.timing, job.record());
+        let setup = core.context.change_for(self.chip, &job);
+        core.enter(&mut record, timing, head, self.turn, setup);
+        self.exit.retire(&mut record, timing)?;
+        core.release(&mut record, self.buffered);
+        core.commit(&record, timing);
         if self.in_order {
             self.turn = record.start + timing.beats_in;
         }
+        self.front.loaded(record.loaded);
+        self.front.will_finish(job.core, record.finish);
+        audience.admitted(&job, head, record.accept)?;
+        audience.retired(&record, timing)
+    }
 
-        self.exit.retire(record, timing)?;
-        record.released = record.retired;
-        if self.buffered {
-            record.released = record.finish.max(core.output.free_at());
-            core.output.take_until(record.retired);
+    /// The short way for a backlog on a chip with no link, placement, warm-up or observer: the
+    /// same recurrences, with no packet or record in memory.
+    fn backlog(
+        &mut self,
+        intake: &mut Intake<'_>,
+        statistics: &mut Statistics<'_>,
+    ) -> Result<(), Error> {
+        let (mut cores, mut times) = (Vec::new(), [[0; RUN_LENGTH]; 2]);
+        while let Some(mut first) = intake.next_backlog(&mut cores) {
+            for run in cores.chunks(RUN_LENGTH) {
+                // Spelt out, so that the default scheduler gets a loop without its branches.
+                let done = match (self.in_order, self.buffered) {
+                    (false, true) => self.backlog_run(run, &mut times, false, true),
+                    (in_order, buffered) => self.backlog_run(run, &mut times, in_order, buffered),
+                };
+                let (retired, transit) = (&times[0][..done], &times[1][..done]);
+                if self.exit.bus_free > limits::CYCLE {
+                    let in_time = retired.partition_point(|&cycle| cycle <= limits::CYCLE);
+                    return Err(Error::TooLong { packet: first + in_time as u64 });
+                }
+                first += done as u64;
+                if let Some(&core) = run.get(done) {
+                    return Err(Error::no_such_core(first, core as usize, self.cores.len()));
+                }
+                statistics.backlog_run(retired, transit);
+            }
         }
-        core.idle = record.released;
+        for (number, core) in self.cores.iter().enumerate() {
+            statistics.backlog_of(number, core.backlog);
+        }
         Ok(())
+    }
+
+    /// Notes each packet's retirement and transit, and returns how many had a core that exists.
+    #[inline(always)]
+    fn backlog_run(
+        &mut self,
+        run: &[u32],
+        times: &mut [[u64; RUN_LENGTH]; 2],
+        in_order: bool,
+        buffered: bool,
+    ) -> usize {
+        let (mut loaded, mut retired) = (self.front.bus_free(), self.exit.bus_free);
+        let mut turn = if in_order { self.turn } else { 0 };
+        let cores = &mut self.cores[..];
+        let mut done = 0;
+        for &core in &run[..run.len().min(RUN_LENGTH)] {
+            let Some(core) = cores.get_mut(core as usize) else { break };
+            let (timing, mut record) = (core.full_batch, Record::default());
+            core.enter(&mut record, &timing, loaded, turn, 0);
+            record.retired = record.finish.max(retired) + timing.beats_out;
+            core.release(&mut record, buffered);
+            core.backlog.packets += 1;
+            core.commit(&record, &timing);
+            core.backlog.held += record.released - record.finish;
+            (times[0][done], times[1][done]) = (record.retired, record.retired - record.accept);
+            (loaded, retired) = (record.loaded, record.retired);
+            if in_order {
+                turn = record.start + timing.beats_in;
+            }
+            done += 1;
+        }
+        self.front.loaded(loaded);
+        (self.exit.bus_free, self.turn) = (retired, turn);
+        done
     }
 }

@@ -9,25 +9,30 @@ use crate::{Chip, Error, Record, limits};
 
 /// A buffer whose slots are freed in the order taken, as the times at which each is free.
 pub(super) struct Slots {
-    free_at: Box<[u64]>,
-    oldest: usize,
+    /// Apart from the rest, so that the usual buffer of one slot needs no ring.
+    oldest: u64,
+    ring: Box<[u64]>,
+    place: usize,
 }
 
 impl Slots {
     pub(super) fn new(depth: u32) -> Self {
-        Self { free_at: vec![0; depth.max(1) as usize].into(), oldest: 0 }
+        Self { oldest: 0, ring: vec![0; depth.saturating_sub(1) as usize].into(), place: 0 }
     }
 
     /// When a slot is free for the next packet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn free_at(&self) -> u64 {
-        self.free_at[self.oldest]
+        self.oldest
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_until(&mut self, cycle: u64) {
-        self.free_at[self.oldest] = cycle;
-        self.oldest = if self.oldest + 1 == self.free_at.len() { 0 } else { self.oldest + 1 };
+        self.oldest = cycle;
+        if let Some(second) = self.ring.get_mut(self.place) {
+            std::mem::swap(&mut self.oldest, second);
+            self.place = if self.place + 1 == self.ring.len() { 0 } else { self.place + 1 };
+        }
     }
 }
 
@@ -40,6 +45,7 @@ pub(super) struct Context {
 
 impl Context {
     /// The setup cycles of the core's next packet. A change of cipher loses the key.
+    #[inline]
     pub(super) fn change_for(&mut self, chip: &Chip, job: &Job) -> u64 {
         let mut cycles = 0;
         if job.mode != self.mode {
@@ -51,12 +57,6 @@ impl Context {
             cycles += job.timing.key_setup;
         }
         cycles
-    }
-
-    /// Whether a packet that names no key and no function costs no setup.
-    #[inline]
-    pub(super) fn is_first_mode(&self) -> bool {
-        self.mode == 0
     }
 }
 
@@ -70,7 +70,7 @@ pub(super) fn run_batch(record: &mut Record, timing: &Timing, idle: u64, turn: u
 
 /// The output bus and the link behind it.
 pub(super) struct Exit {
-    bus_free: u64,
+    pub(super) bus_free: u64,
     link: Option<Lane>,
 }
 

@@ -31,16 +31,46 @@ impl Histogram {
     pub(super) fn record(&mut self, value: u64) {
         self.sum += u128::from(value);
         self.max = self.max.max(value);
-        match self.counts.get_mut(bucket(value)) {
-            Some(count) => *count += 1,
-            None => self.grow(bucket(value)),
+        if bucket(value) >= self.counts.len() {
+            self.grow();
+        }
+        self.counts[bucket(value)] += 1;
+    }
+
+    /// The same for many values. In a steady state they are all equal.
+    pub(super) fn record_all(&mut self, values: &[u64]) {
+        match values {
+            [first, rest @ ..]
+                if rest.iter().fold(0, |bits, value| bits | (value ^ first)) == 0 =>
+            {
+                self.record_in_one_bucket(values);
+            }
+            _ => values.iter().for_each(|&value| self.record(value)),
         }
     }
 
+    /// The same for values that never fall, so that each bucket is visited once.
+    pub(super) fn record_rising(&mut self, mut values: &[u64]) {
+        while let Some(&first) = values.first() {
+            let highest = highest_in(bucket(first));
+            let (together, rest) =
+                values.split_at(values.iter().take_while(|&&value| value <= highest).count());
+            self.record_in_one_bucket(together);
+            values = rest;
+        }
+    }
+
+    /// The last value is the greatest.
+    fn record_in_one_bucket(&mut self, values: &[u64]) {
+        let Some((&last, others)) = values.split_last() else { return };
+        self.record(last);
+        self.counts[bucket(last)] += others.len() as u64;
+        self.sum += others.iter().map(|&value| u128::from(value)).sum::<u128>();
+    }
+
     #[cold]
-    fn grow(&mut self, bucket: usize) {
-        self.counts.resize((bucket + 1).next_multiple_of(1 << PRECISION_BITS), 0);
-        self.counts[bucket] = 1;
+    fn grow(&mut self) {
+        self.counts.resize((bucket(self.max) + 1).next_multiple_of(1 << PRECISION_BITS), 0);
     }
 
     /// `None` if nothing was recorded.

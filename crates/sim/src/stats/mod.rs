@@ -1,12 +1,14 @@
 //! Statistics, in memory that does not grow with the run. They see only the times of packets, so
 //! they are the same at every fidelity.
 
+mod backlog;
 mod bottleneck;
 mod histogram;
 mod summary;
 mod tally;
 mod tenants;
 
+pub(crate) use backlog::BacklogTally;
 pub use summary::{
     Bottleneck, CoreSummary, HeldBy, Limit, Measured, Resource, Spread, Summary, TenantSummary,
 };

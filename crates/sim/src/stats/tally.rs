@@ -1,7 +1,8 @@
 //! Sums over a set of packets.
 
-use crate::Record;
+use super::BacklogTally;
 use crate::chip::Timing;
+use crate::{Chip, Record};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct CoreTally {
@@ -47,6 +48,22 @@ impl Tally {
         self.bits += u128::from(record.bits);
         self.beats_in += timing.beats_in;
         self.beats_out += timing.beats_out;
+    }
+
+    pub(super) fn add_backlog(&mut self, chip: &Chip, number: usize, tally: BacklogTally) {
+        let core = &mut self.cores[number];
+        let (timing, packets) = (&chip.kind(number).modes[0].full_batch, tally.packets);
+        let draining =
+            if chip.scheduler.output_buffer == 0 { packets * timing.beats_out } else { 0 };
+        core.packets += packets;
+        core.busy += packets * timing.run;
+        core.blocked += tally.held - draining;
+        core.draining += draining;
+        core.slot += packets * (timing.beats_in + timing.staging);
+        self.blocks = self.blocks.wrapping_add(packets.wrapping_mul(timing.blocks.into()));
+        self.bits += u128::from(packets) * u128::from(timing.payload_bits);
+        self.beats_in += packets * timing.beats_in;
+        self.beats_out += packets * timing.beats_out;
     }
 
     pub(super) fn packets(&self) -> u64 {

@@ -103,16 +103,20 @@ impl Generator {
             clock: clock.map(|clock| (clock, (0..cores).map(bits).collect())),
         })
     }
+
+    fn next_count(&mut self) -> usize {
+        let count = self.remaining.min(RUN_LENGTH as u64);
+        self.remaining -= count;
+        count as usize
+    }
 }
 
 impl Workload for Generator {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
-        let count = self.remaining.min(RUN_LENGTH as u64);
-        self.remaining -= count;
+        let count = self.next_count();
         let from = packets.len();
         let blocks = self.blocks;
-        self.chooser
-            .extend(packets, count as usize, |core| Packet { blocks, ..Packet::for_core(core) });
+        self.chooser.extend(packets, count, |core| Packet { blocks, ..Packet::for_core(core) });
         if let Some((clock, bits)) = &mut self.clock {
             for packet in &mut packets[from..] {
                 packet.arrival = clock.next(bits[packet.core.unwrap_or(0) as usize]);
@@ -124,6 +128,13 @@ impl Workload for Generator {
             }
         }
         Ok(())
+    }
+
+    fn fill_backlog(&mut self, cores: &mut Vec<u32>) {
+        if self.clock.is_none() && self.keys == 0 && self.blocks.is_none() {
+            let count = self.next_count();
+            self.chooser.extend(cores, count, |core| core);
+        }
     }
 }
 
@@ -139,9 +150,9 @@ impl Chooser {
                     let expected = format!("0 to {}, the cores of this chip", cores - 1);
                     return Err(ParameterError::new("sequence", found, expected));
                 }
-                Self::Cycle { cores: sequence.clone(), place: 0 }
+                Self::cycle(sequence)
             }
-            Cores::RoundRobin => Self::Cycle { cores: (0..cores).collect(), place: 0 },
+            Cores::RoundRobin => Self::cycle(&(0..cores).collect::<Vec<u32>>()),
             Cores::Uniform => Self::Runs { cores, length: 1, left: 0, core: 0, random },
             Cores::Bursty(length) => {
                 within("burst_packets", length, 1..=u32::MAX)?;
@@ -163,17 +174,21 @@ impl Chooser {
         })
     }
 
+    /// A short cycle is repeated, so that it is copied in long stretches.
+    fn cycle(cores: &[u32]) -> Self {
+        Self::Cycle { cores: cores.repeat(RUN_LENGTH.div_ceil(cores.len())), place: 0 }
+    }
+
     /// The match stands outside the loops, which keeps the common ones tight.
-    fn extend(&mut self, packets: &mut Vec<Packet>, count: usize, make: impl Fn(u32) -> Packet) {
+    fn extend<T>(&mut self, packets: &mut Vec<T>, count: usize, make: impl Fn(u32) -> T) {
         match self {
             Self::Cycle { cores, place } => {
-                let mut next = *place;
-                packets.extend((0..count).map(|_| {
-                    let core = cores[next];
-                    next = if next + 1 == cores.len() { 0 } else { next + 1 };
-                    make(core)
-                }));
-                *place = next;
+                let end = packets.len() + count;
+                while packets.len() < end {
+                    let stretch = &cores[*place..cores.len().min(*place + end - packets.len())];
+                    packets.extend(stretch.iter().map(|&core| make(core)));
+                    *place = (*place + stretch.len()) % cores.len();
+                }
             }
             Self::Runs { cores, length, left, core, random } => {
                 packets.extend((0..count).map(|_| {

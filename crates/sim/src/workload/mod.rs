@@ -21,6 +21,11 @@ pub trait Workload {
     /// Appends the next packets, about [`RUN_LENGTH`] of them. Appending none ends the stream.
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error>;
 
+    /// A faster [`fill`](Self::fill) for a stream that begins with a backlog: packets as
+    /// [`Packet::for_core`] makes them. Appends the cores of the next such packets, or none. The
+    /// chip may call it until it appends none, and then calls `fill` for the rest.
+    fn fill_backlog(&mut self, _cores: &mut Vec<u32>) {}
+
     /// The names of the tenants so far, by number.
     fn tenants(&self) -> &[String] {
         &[]

@@ -40,6 +40,14 @@ fn time_never_wraps() {
 }
 
 #[test]
+fn a_backlog_stops_at_the_packet_that_passes_the_last_cycle() {
+    let chip = fixed(1, limits::STEP_CYCLES, 2).build().unwrap();
+    let error =
+        Simulation::new(&chip).run(&mut List::new(&packets(&vec![0; 1_100_000]))).unwrap_err();
+    assert!(error.to_string().starts_with("packet 999999 would end after"), "{error}");
+}
+
+#[test]
 fn a_warm_up_as_long_as_the_run() {
     let chip = fixed(1, 10, 2).build().unwrap();
     let error = Simulation::new(&chip)

@@ -20,6 +20,8 @@ pub(crate) struct Case {
     /// Gap, core, design, blocks, key, tenant; each taken modulo what the chip allows.
     rows: Vec<(u64, usize, usize, u32, u64, u16)>,
     pub(crate) warmup: u64,
+    /// This many packets come first as a backlog, which takes the short way.
+    backlog: usize,
 }
 
 fn designs() -> impl Strategy<Value = Vec<Toy>> {
@@ -55,16 +57,24 @@ pub(crate) fn cases() -> impl Strategy<Value = Case> {
         proptest::option::weighted(0.4, (prop_oneof![5.0..900.0, Just(128.0)], 1..4u32, 1..4u32));
     let policy = proptest::option::weighted(0.4, select(Policy::ALL));
     let warmup = prop_oneof![3 => Just(0), 1 => 0..50u64];
-    (vec((designs(), 0..9u64), 1..6), schedulers(), link, policy, rows, warmup).prop_map(
-        |(cores, scheduler, link, policy, rows, warmup)| Case {
+    (
+        vec((designs(), 0..9u64), 1..6),
+        schedulers(),
+        link,
+        policy,
+        rows,
+        warmup,
+        prop_oneof![Just(0), 0..60usize],
+    )
+        .prop_map(|(cores, scheduler, link, policy, rows, warmup, backlog)| Case {
+            backlog,
             cores,
             scheduler,
             link,
             policy,
             warmup: warmup % rows.len() as u64,
             rows,
-        },
-    )
+        })
 }
 
 impl Case {
@@ -83,7 +93,7 @@ impl Case {
     }
 
     pub(crate) fn packets(&self, chip: &Chip) -> Vec<Packet> {
-        let mut arrival = 0;
+        let (mut arrival, mut backlog) = (0, self.backlog);
         let packet =
             |&(gap, core, design, blocks, key, tenant): &(u64, usize, usize, u32, u64, u16)| {
                 let core = core % self.cores.len();
@@ -96,6 +106,10 @@ impl Case {
                     packet = Packet::for_function(function).blocks(blocks % 2);
                 }
                 packet.tenant = (tenant > 0).then(|| tenant - 1);
+                if backlog > 0 {
+                    backlog -= 1;
+                    return Packet::for_core(core as u32);
+                }
                 arrival += gap;
                 packet.at(arrival).key(key.saturating_sub(1))
             };

@@ -94,7 +94,7 @@ impl With for Packet {
     }
 }
 
-/// Hands out a list three packets at a time, so that windows straddle the runs.
+/// Hands out a list 21 packets at a time, so that windows straddle the runs.
 pub(crate) struct List {
     packets: std::vec::IntoIter<Packet>,
     tenants: Vec<String>,
@@ -114,8 +114,15 @@ impl List {
 
 impl Workload for List {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
-        packets.extend(self.packets.by_ref().take(3));
+        packets.extend(self.packets.by_ref().take(21));
         Ok(())
+    }
+
+    fn fill_backlog(&mut self, cores: &mut Vec<u32>) {
+        let is_plain =
+            |packet: &&Packet| packet.core.is_some_and(|core| **packet == Packet::for_core(core));
+        let count = self.packets.as_slice().iter().take(21).take_while(is_plain).count();
+        cores.extend(self.packets.by_ref().take(count).filter_map(|packet| packet.core));
     }
 
     fn tenants(&self) -> &[String] {

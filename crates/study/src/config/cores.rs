@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use wbsim_cipher::Algorithm;
-use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams};
+use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams, Program};
 use wbsim_hardware::{Core, FixedCore, FtpCore, FtpParams, Operation};
 
 use super::problem::{Problem, only_keys};
@@ -23,6 +23,8 @@ pub(crate) struct Group {
     pub(crate) ftp: Option<(Vec<FtpParams>, UnitsBuilt)>,
     /// Of one polynomial multiplier.
     pub(crate) block_rams: Option<u64>,
+    /// What a user of its cycle counts should be told.
+    pub(crate) warning: Option<&'static str>,
 }
 
 fn keys_of(engine: Engine) -> &'static [&'static str] {
@@ -54,13 +56,24 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
     let engine = fill(&mut keys.engine, Engine::Ftp);
     only_keys(keys, keys_of(engine), &format!("the {} engine", engine.name()))?;
     let count = *keys.count.get_or_insert(1);
-    let mut group =
-        Group { count, engine, designs: Vec::new(), switch_cycles: 0, ftp: None, block_rams: None };
+    let mut group = Group {
+        count,
+        engine,
+        designs: Vec::new(),
+        switch_cycles: 0,
+        ftp: None,
+        block_rams: None,
+        warning: None,
+    };
     match engine {
         Engine::Ftp => ftp(keys, &mut group)?,
         Engine::Fixed => group.designs.push(Arc::new(fixed(keys)?)),
         Engine::Aes => group.designs.push(Arc::new(aes(keys)?)),
-        Engine::Arx => group.designs.push(Arc::new(arx(keys)?)),
+        Engine::Arx => {
+            let core = arx(keys)?;
+            group.warning = core.warning();
+            group.designs.push(Arc::new(core));
+        }
         Engine::Polymul => {
             let core = polymul(keys)?;
             group.block_rams = Some(core.block_rams());
@@ -165,20 +178,17 @@ fn aes(keys: &mut CoreGroup) -> Result<AesCore, Problem> {
 fn arx(keys: &mut CoreGroup) -> Result<ArxCore, Problem> {
     let mut params = ArxParams::default();
     params.variant = fill(&mut keys.variant, params.variant);
-    params.word_bits = *keys.word_bits.get_or_insert(params.word_bits);
     params.blocks = *keys.blocks.get_or_insert(params.blocks);
     if let Some(file) = &mut keys.program {
         *file = super::absolute(Path::new(file));
         let text = input::read_text(Path::new(file), limits::CONFIG_BYTES);
-        params.program = Some(text.map_err(|error| Problem::new("program", error))?);
+        let text = text.map_err(|error| Problem::new("program", error))?;
+        let program = Program::assemble(&text)
+            .map_err(|error| Problem::new("program", format!("{file}, {error}")))?;
+        (params.word_bits, params.program) = (program.word_bits(), Some(text));
     }
-    ArxCore::new(&params).map_err(|error| match (&keys.program, error.key) {
-        (Some(file), "program") => Problem::new(
-            "program",
-            format!("{file}: found {}, expected {}", error.found, error.expected),
-        ),
-        _ => error.into(),
-    })
+    params.word_bits = *keys.word_bits.get_or_insert(params.word_bits);
+    Ok(ArxCore::new(&params)?)
 }
 
 fn polymul(keys: &mut CoreGroup) -> Result<PolymulCore, Problem> {

@@ -84,27 +84,27 @@ pub(crate) struct CoreGroup {
     /// fixed: cycles of a batch. Required.
     #[schemars(range(min = 1, max = STEP_CYCLES))]
     pub(crate) cycles: Option<u64>,
-    /// fixed, aes, arx: blocks of a batch. Required for fixed.
+    /// fixed, aes, arx: blocks of a batch. Required for fixed; otherwise 8 by default.
     #[schemars(range(min = 1))]
     pub(crate) blocks: Option<u32>,
     /// aes: the mode of operation. Default ecb.
     pub(crate) mode: Option<Choice<AesMode>>,
     /// aes: two pipeline stages in a round. Default false.
     pub(crate) pipelined: Option<bool>,
-    /// arx: the programmable element, or one of the custom engines.
+    /// arx: the programmable element, or one of the custom engines. Default ppe.
     pub(crate) variant: Option<Choice<ArxVariant>>,
-    /// arx: the size of a word.
+    /// arx: the size of a word. Default: the program's, or 16.
     pub(crate) word_bits: Option<u32>,
     /// arx: a file of assembly for the programmable element, relative to the config. Default: the
     /// star operation.
     pub(crate) program: Option<String>,
-    /// polymul: coefficients of each operand.
+    /// polymul: coefficients of each operand. Default 8467.
     pub(crate) degree: Option<u32>,
-    /// polymul: the Karatsuba levels, outermost first.
+    /// polymul: the Karatsuba levels, outermost first. Default: one, parallel.
     pub(crate) levels: Option<Vec<Choice<Level>>>,
-    /// polymul: the width of a digit.
+    /// polymul: the width of a digit. Default 64.
     pub(crate) digit_bits: Option<u32>,
-    /// polymul: the width of the multiplier's own bus.
+    /// polymul: the width of the multiplier's own bus. Default: a digit.
     pub(crate) bus_bits: Option<u32>,
 }
 

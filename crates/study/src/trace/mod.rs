@@ -13,7 +13,7 @@ use wbsim_sim::workload::{RUN_LENGTH, Workload};
 use wbsim_sim::{Chip, Packet};
 
 use self::header::Layout;
-use self::packets::{PacketMaker, arrange};
+use self::packets::{PacketMaker, Row, arrange, arrange_plain};
 use self::rows::{Cells, Lines, trim};
 use crate::error::excerpt;
 use crate::input::{self, to_text};
@@ -31,7 +31,7 @@ pub(crate) struct TraceReader<'a> {
     maker: PacketMaker<'a>,
     /// The first row of a trace without a header, which was read to find that out.
     first_row: Option<Vec<u8>>,
-    packets: u64,
+    has_packets: bool,
     warnings: Vec<String>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> TraceReader<'a> {
             cells: Cells::default(),
             maker: PacketMaker::new(chip, tenant_names),
             first_row: None,
-            packets: 0,
+            has_packets: false,
             warnings: Vec::new(),
         };
         reader.layout = reader.find_layout().map_err(Error::Input)?;
@@ -61,7 +61,11 @@ impl<'a> TraceReader<'a> {
 
     /// Reads any rows that the run did not need, and gives the file's SHA-256 and the warnings.
     pub(crate) fn finish(mut self) -> Result<(String, Vec<String>), Error> {
-        while self.next_packet().map_err(Error::Input)?.is_some() {}
+        let mut unused = vec![Packet::for_core(0)];
+        while !unused.is_empty() {
+            unused.clear();
+            self.read_run(&mut unused).map_err(Error::Input)?;
+        }
         let name = &self.name;
         let warnings = self.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
         Ok((self.hash.hex(), warnings))
@@ -129,41 +133,38 @@ impl<'a> TraceReader<'a> {
         best.unwrap_or_else(|| format!("{}: the trace has no packets", self.name))
     }
 
-    fn next_packet(&mut self) -> Result<Option<Packet>, String> {
-        let separator = self.layout.separator;
-        loop {
-            let first_row = self.first_row.take();
-            let line = match &first_row {
-                Some(row) => Some(&row[..]),
-                None => self.lines.next().map_err(|error| Self::unreadable(&self.name, &error))?,
-            };
-            let Some(line) = line else {
-                return if self.packets > 0 {
-                    Ok(None)
-                } else {
-                    Err(format!("{}: the trace has no packets", self.name))
-                };
-            };
-            // Nearly every row is this plain, and needs no copy.
+    /// Appends a run of packets; none at the end of the file.
+    fn read_run(&mut self, packets: &mut Vec<Packet>) -> Result<(), String> {
+        let (separator, before) = (self.layout.separator, packets.len());
+        if let Some(line) = self.first_row.take() {
+            packets.extend(self.row_at_this_line(&line)?);
+        }
+        while packets.len() < before + RUN_LENGTH {
+            let line = self.lines.next().map_err(|error| Self::unreadable(&self.name, &error))?;
+            let Some(line) = line else { break };
+            let mut row = Row::default();
             if separator != b' '
                 && line.first().is_some_and(u8::is_ascii_alphanumeric)
-                && !line.contains(&b'"')
+                && arrange_plain(&self.layout, line, &mut row)
+                && let Ok(packet) = self.maker.packet(&row, separator)
             {
-                let row = arrange(&self.layout, line.split(|&byte| byte == separator).map(trim));
-                if let Ok(packet) = row.and_then(|row| self.maker.packet(row, separator)) {
-                    self.packets += 1;
-                    return Ok(Some(packet));
-                }
-            }
-            let line = line.to_vec();
-            let number = self.lines.number;
-            if let Some(packet) =
-                self.any_row(&line).map_err(|problem| self.at_line(number, &problem))?
-            {
-                self.packets += 1;
-                return Ok(Some(packet));
+                packets.push(packet);
+            } else {
+                let line = line.to_vec();
+                packets.extend(self.row_at_this_line(&line)?);
             }
         }
+        self.has_packets |= packets.len() > before;
+        if self.has_packets {
+            Ok(())
+        } else {
+            Err(format!("{}: the trace has no packets", self.name))
+        }
+    }
+
+    fn row_at_this_line(&mut self, line: &[u8]) -> Result<Option<Packet>, String> {
+        let number = self.lines.number;
+        self.any_row(line).map_err(|problem| self.at_line(number, &problem))
     }
 
     /// `None` for a line that holds no packet.
@@ -197,19 +198,13 @@ impl<'a> TraceReader<'a> {
         if !row[0].is_empty() && row.iter().zip(header::COLUMNS).all(is_name) {
             return Ok(None);
         }
-        self.maker.packet(row, separator).map(Some)
+        self.maker.packet(&row, separator).map(Some)
     }
 }
 
 impl Workload for TraceReader<'_> {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), wbsim_sim::Error> {
-        for _ in 0..RUN_LENGTH {
-            let Some(packet) = self.next_packet().map_err(wbsim_sim::Error::Workload)? else {
-                break;
-            };
-            packets.push(packet);
-        }
-        Ok(())
+        self.read_run(packets).map_err(wbsim_sim::Error::Workload)
     }
 
     fn tenants(&self) -> &[String] {

@@ -1,10 +1,15 @@
 //! Whole numbers as spreadsheets write them.
 
 /// An error is a hint to add to the message, or empty.
-#[inline]
+#[inline(always)]
 pub(super) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
-    if (1..=19).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit) {
-        return Ok(cell.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')));
+    let push = |value: u64, digit: &u8| {
+        digit.is_ascii_digit().then(|| value * 10 + u64::from(digit - b'0'))
+    };
+    if (1..=19).contains(&cell.len())
+        && let Some(value) = cell.iter().try_fold(0, push)
+    {
+        return Ok(value);
     }
     formatted(&crate::input::to_text(cell), separator)
 }

@@ -8,6 +8,7 @@ use wbsim_sim::{Chip, FunctionId, Packet, TenantId};
 
 use super::header::{COLUMNS, Layout};
 use super::number;
+use super::rows::trim;
 use crate::config::workload::find_function;
 use crate::error::excerpt;
 use crate::input::to_text;
@@ -38,6 +39,28 @@ pub(super) fn arrange<'r>(
     Ok(row)
 }
 
+/// The same for a line without quotes, as nearly all are, in one pass and with no copy. False for
+/// any other line, and for one with more cells than the header.
+#[inline(always)]
+pub(super) fn arrange_plain<'r>(layout: &Layout, line: &'r [u8], row: &mut Row<'r>) -> bool {
+    let mut rest = line;
+    for column in &layout.columns {
+        let end = rest
+            .iter()
+            .position(|&byte| byte == layout.separator || byte == b'"')
+            .unwrap_or(rest.len());
+        if let Some(column) = *column {
+            row[column] = trim(&rest[..end]);
+        }
+        match rest.get(end) {
+            None => return true,
+            Some(b'"') => return false,
+            Some(_) => rest = &rest[end + 1..],
+        }
+    }
+    rest.iter().all(|&byte| byte == layout.separator)
+}
+
 pub(super) struct PacketMaker<'a> {
     chip: &'a Chip,
     last_arrival: u64,
@@ -52,27 +75,26 @@ impl<'a> PacketMaker<'a> {
         Self { chip, last_arrival: 0, tenant_names: tenant_names.to_vec(), tenant_ids }
     }
 
-    #[inline]
-    pub(super) fn packet(&mut self, row: Row<'_>, separator: u8) -> Result<Packet, String> {
-        let [core, arrival, blocks, key, tenant, cipher, operation] = row;
-        let number =
-            |name: &str, cell: &[u8], range: RangeInclusive<u64>, why: &str| match number::whole(
-                cell, separator,
-            ) {
-                Ok(value) if range.contains(&value) => Ok(value),
-                other => Err(refusal(name, cell, &range, other.err().unwrap_or(why))),
-            };
-        let core = number(
+    #[inline(always)]
+    pub(super) fn packet(&mut self, row: &Row<'_>, separator: u8) -> Result<Packet, String> {
+        let [core, arrival, blocks, key, tenant, cipher, operation] = *row;
+        let core = within(
             "core",
             core,
+            separator,
             0..=self.chip.core_count() as u64 - 1,
             "the chip has no such core",
         )?;
         let mut packet = Packet::for_core(core as u32);
         if !arrival.is_empty() {
             let range = self.last_arrival..=wbsim_sim::limits::CYCLE;
-            self.last_arrival =
-                number("arrival", arrival, range, "arrivals never decrease, and time has a limit")?;
+            self.last_arrival = within(
+                "arrival",
+                arrival,
+                separator,
+                range,
+                "arrivals never decrease, and time has a limit",
+            )?;
         }
         packet.arrival = self.last_arrival;
         if !cipher.is_empty() || !operation.is_empty() {
@@ -80,9 +102,10 @@ impl<'a> PacketMaker<'a> {
         }
         if !blocks.is_empty() {
             let batch = self.chip.batch_blocks(core as usize, packet.function).unwrap_or(0);
-            let blocks = number(
+            let blocks = within(
                 "blocks",
                 blocks,
+                separator,
                 1..=u64::from(batch),
                 "a packet is one batch of its core",
             )?;
@@ -148,8 +171,22 @@ impl<'a> PacketMaker<'a> {
     }
 }
 
+#[inline(always)]
+fn within(
+    name: &str,
+    cell: &[u8],
+    separator: u8,
+    range: RangeInclusive<u64>,
+    why: &str,
+) -> Result<u64, String> {
+    match number::whole(cell, separator) {
+        Ok(value) if (*range.start()..=*range.end()).contains(&value) => Ok(value),
+        other => Err(refusal(name, cell, range, other.err().unwrap_or(why))),
+    }
+}
+
 #[cold]
-fn refusal(name: &str, cell: &[u8], range: &RangeInclusive<u64>, why: &str) -> String {
+fn refusal(name: &str, cell: &[u8], range: RangeInclusive<u64>, why: &str) -> String {
     let found = if cell.is_empty() {
         "nothing".to_owned()
     } else {

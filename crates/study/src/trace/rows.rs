@@ -32,7 +32,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line, without its LF, CRLF or CR.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self) -> io::Result<Option<&[u8]>> {
         loop {
             let start = self.unread.start;
@@ -144,12 +144,17 @@ impl Cells {
 }
 
 /// Also drops no-break spaces, and the byte-order mark of a file that was joined to another.
-#[inline]
+#[inline(always)]
 pub(super) fn trim(cell: &[u8]) -> &[u8] {
-    let cell = cell.trim_ascii();
-    if cell.first().is_none_or(u8::is_ascii) && cell.last().is_none_or(u8::is_ascii) {
-        return cell;
+    let is_solid = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+    if is_solid(cell.first()) && is_solid(cell.last()) {
+        cell
+    } else {
+        trim_blanks(cell.trim_ascii())
     }
+}
+
+fn trim_blanks(cell: &[u8]) -> &[u8] {
     let blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
     std::str::from_utf8(cell).map_or(cell, |text| text.trim_matches(blank).as_bytes())
 }
