@@ -84,14 +84,33 @@ impl Outputs {
             let device = File::options().write(true).open(path).map_err(failed)?;
             return Ok(OutputFile::new(path, Box::new(device), None));
         }
+        self.reserve(path)?.open(private)
+    }
+
+    /// For a file that is written long after it is checked, so that a kill leaves no draft.
+    pub(crate) fn reserve(&mut self, path: &Path) -> Result<Reserved> {
         let target = self.claim(path)?;
         if target.exists() && !self.force {
             let shown = path.display();
             return Err(Failure::input(format!("{shown} exists; pass --force to replace it")));
         }
-        let draft = Draft::beside(target, self.force, private).map_err(failed)?;
+        Ok(Reserved { path: path.to_owned(), target, replace: self.force })
+    }
+}
+
+/// A path that may be written.
+pub(crate) struct Reserved {
+    path: PathBuf,
+    target: PathBuf,
+    replace: bool,
+}
+
+impl Reserved {
+    pub(crate) fn open(self, private: bool) -> Result<OutputFile> {
+        let failed = |error: io::Error| Failure::writing(&self.path, &error);
+        let draft = Draft::beside(self.target, self.replace, private).map_err(failed)?;
         let file = draft.file.try_clone().map_err(failed)?;
-        Ok(OutputFile::new(path, Box::new(file), Some(draft)))
+        Ok(OutputFile::new(&self.path, Box::new(file), Some(draft)))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::output::ForceArg;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("goal").required(true))]
 #[command(after_help = "The exit status is 1 if nothing meets the constraints.\n\nExample:\n  \
-    wbsim optimize siwb --vary cores.0.count=1..16 --minimize area_mm2 --subject-to 'throughput_gbps>=12'")]
+    wbsim optimize siwb --vary cores.0.count=1..16 --minimize area_mm2 \\\n    --subject-to 'throughput_gbps>=12'")]
 pub(crate) struct Args {
     #[command(flatten)]
     space: Space,

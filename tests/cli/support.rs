@@ -61,6 +61,28 @@ impl Sandbox {
         self.command(line).output().unwrap()
     }
 
+    /// Runs a line of shell with `wbsim` on the path.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, line: &str) -> Output {
+        let folder = Path::new(env!("CARGO_BIN_EXE_wbsim")).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        Command::new("sh")
+            .args(["-c", line])
+            .env("PATH", path)
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+    }
+
+    /// Standard error of a command that must succeed.
+    #[track_caller]
+    pub(crate) fn warnings(&self, line: &str) -> String {
+        let output = self.run(line);
+        let warnings = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {warnings}");
+        warnings
+    }
+
     /// Standard output of a command that must succeed.
     #[track_caller]
     pub(crate) fn ok(&self, line: &str) -> String {
@@ -87,4 +109,19 @@ impl Sandbox {
         }
         message
     }
+}
+
+/// A report without its config, to compare runs that were asked for in different ways.
+pub(crate) fn results(mut report: Value) -> Value {
+    report.as_object_mut().unwrap().remove("config").unwrap();
+    report
+}
+
+/// One member of each object in a list.
+pub(crate) fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+pub(crate) fn real(value: &Value) -> f64 {
+    value.as_f64().unwrap()
 }

@@ -69,7 +69,7 @@ impl<'a> Intake<'a> {
             self.ended = self.packets.len() == known;
             self.number(known)?;
         }
-        audience.tenants(self.workload.tenants());
+        audience.prepare(self.workload.tenants());
         let unfinished_window = if self.ended { 0 } else { self.packets.len() % self.window };
         self.sendable = self.packets.len() - unfinished_window;
         self.sent = 0;

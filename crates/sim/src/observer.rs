@@ -31,6 +31,12 @@ pub trait Observer {
         Ok(())
     }
 
+    /// True once it needs no more packets. When all observers say so, the run may go on faster
+    /// without them.
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
+
     /// The workload has named more tenants; `names` holds all so far, by number.
     fn tenants(&mut self, _names: &[String]) {}
 }
@@ -39,6 +45,7 @@ pub trait Observer {
 pub(crate) struct Audience<'a> {
     pub(crate) statistics: Statistics<'a>,
     observers: Vec<&'a mut dyn Observer>,
+    wants_packets: bool,
     watched: Range<u64>,
     tenants_told: usize,
 }
@@ -48,11 +55,17 @@ impl<'a> Audience<'a> {
         let windows = observers.iter().map(|observer| observer.watched_cycles());
         let windows = windows.filter(|window| !window.is_empty());
         let watched = windows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-        Self { statistics, observers, watched, tenants_told: 0 }
+        Self {
+            statistics,
+            wants_packets: !observers.is_empty(),
+            observers,
+            watched,
+            tenants_told: 0,
+        }
     }
 
     pub(crate) fn has_observers(&self) -> bool {
-        !self.observers.is_empty()
+        self.wants_packets
     }
 
     pub(crate) fn watches_cycles(&self) -> bool {
@@ -64,7 +77,9 @@ impl<'a> Audience<'a> {
         self.watched.contains(&cycle)
     }
 
-    pub(crate) fn tenants(&mut self, names: &[String]) {
+    /// Before each run of packets.
+    pub(crate) fn prepare(&mut self, names: &[String]) {
+        self.wants_packets = !self.observers.iter().all(|observer| observer.has_seen_enough());
         if names.len() > self.tenants_told {
             self.tenants_told = names.len();
             self.statistics.expect_tenants(names.len());

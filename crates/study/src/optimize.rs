@@ -130,6 +130,14 @@ pub struct Search {
     pub closest: Option<u64>,
 }
 
+enum Verdict {
+    Feasible,
+    /// By this share of a bound, at the worst.
+    Misses(f64),
+    Overloaded,
+    TooFast,
+}
+
 impl Search {
     /// Judges the points of a sweep. An error if none of them has a metric that is asked for.
     pub fn new(
@@ -157,31 +165,49 @@ impl Search {
             trade_off.extend(natural_counterparts(&objective).into_iter().find(is_known));
         }
 
-        let latency_matters = trade_off
-            .iter()
-            .any(|aim| aim.metric.contains("latency") || aim.metric.contains("tenant_p99"));
-        let (too_fast, rest): (Vec<&Point>, Vec<&Point>) = valid
-            .iter()
-            .partition(|point| results.figure(point, "meets_clock") == Figure::Flag(false));
-        let (overloaded, candidates): (Vec<&Point>, Vec<&Point>) =
-            rest.iter().partition(|point| latency_matters && results.is_overloaded(point));
-        let miss = |point: &Point| {
-            constraints.iter().filter_map(|c| c.excess(results, point)).reduce(f64::max)
-        };
-        let feasible: Vec<&Point> =
-            candidates.iter().copied().filter(|point| miss(point).is_none()).collect();
-        let misses = candidates.iter().filter_map(|point| Some((miss(point)?, point.point)));
-        let closest = misses.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| feasible.is_empty());
-        Ok(Self {
-            pareto_front: pareto_front(results, &feasible, &trade_off),
-            feasible_points: feasible.len() as u64,
-            too_fast_points: too_fast.len() as u64,
-            overloaded_points: overloaded.len() as u64,
-            closest: closest.map(|(_, point)| point),
+        let mut search = Self {
             objective,
             constraints,
             trade_off,
-        })
+            feasible_points: 0,
+            too_fast_points: 0,
+            overloaded_points: 0,
+            pareto_front: Vec::new(),
+            closest: None,
+        };
+        let (mut feasible, mut misses) = (Vec::new(), Vec::new());
+        for point in valid {
+            match search.verdict(results, point) {
+                Verdict::TooFast => search.too_fast_points += 1,
+                Verdict::Overloaded => search.overloaded_points += 1,
+                Verdict::Misses(excess) => misses.push((excess, point.point)),
+                Verdict::Feasible => feasible.push(point),
+            }
+        }
+        search.feasible_points = feasible.len() as u64;
+        search.pareto_front = pareto_front(results, &feasible, &search.trade_off);
+        let closest = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        search.closest = closest.filter(|_| feasible.is_empty()).map(|(_, point)| point);
+        Ok(search)
+    }
+
+    /// Whether a valid point meets all that is asked.
+    pub fn admits(&self, results: &Results, point: &Point) -> bool {
+        matches!(self.verdict(results, point), Verdict::Feasible)
+    }
+
+    fn verdict(&self, results: &Results, point: &Point) -> Verdict {
+        let is_latency =
+            |aim: &Objective| aim.metric.contains("latency") || aim.metric.contains("tenant_p99");
+        if results.figure(point, "meets_clock") == Figure::Flag(false) {
+            return Verdict::TooFast;
+        }
+        if self.trade_off.iter().any(is_latency) && results.is_overloaded(point) {
+            return Verdict::Overloaded;
+        }
+        let excesses =
+            self.constraints.iter().filter_map(|constraint| constraint.excess(results, point));
+        excesses.reduce(f64::max).map_or(Verdict::Feasible, Verdict::Misses)
     }
 
     /// The best point, if any met the constraints.

@@ -191,6 +191,10 @@ impl Watch {
 }
 
 impl Observer for Watch {
+    fn has_seen_enough(&self) -> bool {
+        self.perfetto.is_none() && self.recorder.as_ref().is_none_or(Recorder::has_seen_enough)
+    }
+
     fn retired(&mut self, record: &Record) -> io::Result<()> {
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.retired(record))?;
         self.perfetto

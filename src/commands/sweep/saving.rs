@@ -7,10 +7,10 @@ use wbsim_study::sweep::{Results, Sweep};
 
 use crate::console;
 use crate::failure::{Failure, Result};
-use crate::output::{OutputFile, Outputs};
+use crate::output::{Outputs, Reserved};
 
 pub(crate) struct Saving {
-    file: OutputFile,
+    file: Reserved,
     as_json: bool,
 }
 
@@ -26,16 +26,17 @@ impl Saving {
                 )));
             }
         };
-        Ok(Self { file: outputs.create(path)?, as_json })
+        Ok(Self { file: outputs.reserve(path)?, as_json })
     }
 
-    pub(crate) fn finish(mut self, results: &Results) -> Result {
+    pub(crate) fn finish(self, results: &Results) -> Result {
+        let mut file = self.file.open(false)?;
         let written = match self.as_json {
-            true => console::write_json(&mut self.file, results),
-            false => write_csv(results, &results.points, &mut self.file),
+            true => console::write_json(&mut file, results),
+            false => write_csv(results, &results.points, &mut file),
         };
-        written.map_err(|error| Failure::writing(self.file.path(), &error))?;
-        self.file.finish()
+        written.map_err(|error| Failure::writing(file.path(), &error))?;
+        file.finish()
     }
 }
 

@@ -14,7 +14,7 @@ pub fn title(report: &Report) -> String {
     let cores = plural(report.summary.cores.len() as u64, "core");
     let chip = format!("{cores} at {} MHz", report.clock_mhz());
     match report.config["description"].as_str() {
-        Some(description) => format!("{description} ({chip})"),
+        Some(description) => format!("{description}: {chip}"),
         None => chip,
     }
 }

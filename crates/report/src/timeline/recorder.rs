@@ -65,6 +65,10 @@ impl Recorder {
 }
 
 impl Observer for Recorder {
+    fn has_seen_enough(&self) -> bool {
+        self.long_run.is_none() && self.short_run.len() as u64 == SHORT_RUN
+    }
+
     fn retired(&mut self, record: &Record) -> io::Result<()> {
         if (self.short_run.len() as u64) < SHORT_RUN {
             self.short_run.push(*record);

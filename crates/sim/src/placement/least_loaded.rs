@@ -6,11 +6,13 @@ use crate::Packet;
 
 pub(super) struct LeastLoaded;
 
-pub(super) fn rank(packet: &Packet, view: &CoreView) -> u128 {
+#[inline]
+pub(super) fn rank(packet: &Packet, view: &CoreView) -> u64 {
     let must_switch = packet.function != Some(view.function);
     let recency = view.last_used.map_or(0, |turn| turn + 1);
     // One number compares faster than a tuple, and this runs for every core and packet.
-    u128::from(view.unfinished) << 65 | u128::from(must_switch) << 64 | u128::from(recency)
+    // The buffers keep `unfinished` within 12 bits.
+    u64::from(view.unfinished) << 52 | u64::from(must_switch) << 51 | recency
 }
 
 impl Placement for LeastLoaded {

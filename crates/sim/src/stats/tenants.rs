@@ -16,7 +16,7 @@ use crate::entrance::Job;
 use crate::{Chip, Order, Record, TenantId};
 
 /// Turns remembered at each end. A longer wait is shared out as these were.
-const TURNS: usize = 32;
+const TURNS: usize = 16;
 
 #[derive(Clone, Default)]
 struct Account {
@@ -29,6 +29,7 @@ struct Account {
 }
 
 impl Account {
+    #[inline]
     fn charge(&mut self, holder: TenantId, cycles: f64) {
         let holder = usize::from(holder);
         if self.waited.len() <= holder {
@@ -59,11 +60,12 @@ impl Line {
         // The oldest entry of a full line only marks where the next one began.
         let known_from = self.0.get(TURNS).map_or(0, |&(_, until)| until).max(since);
         let scale = (end - since) as f64 / (end - known_from) as f64;
-        let mut turns = self.0.iter().peekable();
-        while let Some(&(holder, until)) = turns.next().filter(|&&(_, until)| until > known_from) {
-            let from = turns.peek().map_or(0, |&&(_, until)| until).max(known_from);
-            account.charge(holder, (until - from) as f64 * scale);
+        let mut turn = (self.0[0].0, end);
+        for &earlier in self.0.iter().skip(1).take_while(|&&(_, until)| until > known_from) {
+            account.charge(turn.0, (turn.1 - earlier.1) as f64 * scale);
+            turn = earlier;
         }
+        account.charge(turn.0, (turn.1 - known_from) as f64 * scale);
     }
 }
 

@@ -59,7 +59,7 @@ impl TryFrom<Cited> for Positive {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Technology {
-    version: u32,
+    version: f64,
     pub(crate) name: String,
     pub(crate) core: PublishedCore,
     pub(crate) gates: Gates,
@@ -137,7 +137,7 @@ impl Technology {
         let (value, _) = syntax::parse(text)?;
         let technology: Self =
             serde_path_to_error::deserialize(value).map_err(|error| error.to_string())?;
-        if technology.version != 1 {
+        if technology.version != 1.0 {
             return Err(format!("version: found {}, expected 1", technology.version));
         }
         technology.check_voltages().map_err(|problem| format!("voltages: {problem}"))?;

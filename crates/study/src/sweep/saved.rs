@@ -106,7 +106,11 @@ fn from_json(text: &str) -> Result<Results, String> {
 fn from_csv(text: &str) -> Result<Results, String> {
     let separator = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder.delimiter(separator).trim(csv::Trim::All).from_reader(text.as_bytes());
+    let mut reader = builder
+        .flexible(true)
+        .delimiter(separator)
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
     let header = reader.headers().map_err(|error| error.to_string())?;
     let header: Vec<String> = header.iter().map(str::to_owned).collect();
     let place = |name: &str| {
@@ -132,6 +136,9 @@ fn from_csv(text: &str) -> Result<Results, String> {
         let record = record.map_err(|error| format!("row {row}: {error}"))?;
         if record.iter().all(str::is_empty) {
             continue;
+        }
+        if record.len() != header.len() {
+            return Err(format!("row {row} has {} cells, expected {}", record.len(), header.len()));
         }
         if results.points.is_empty() {
             record[id].clone_into(&mut results.id);

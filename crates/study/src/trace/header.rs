@@ -20,7 +20,23 @@ pub(super) struct Layout {
 
 pub(super) fn comment_text(line: &[u8]) -> Option<&[u8]> {
     let line = trim(line);
-    [&b"#"[..], b"\"#", b"//"].into_iter().find_map(|mark| line.strip_prefix(mark))
+    let text = [&b"#"[..], b"\"#", b"//"].into_iter().find_map(|mark| line.strip_prefix(mark))?;
+    (!begins_with_error_cell(line)).then_some(text)
+}
+
+/// A spreadsheet writes `#DIV/0!`, `#N/A` or `#NAME?` for a failed formula, in any language, and
+/// `###` for a number too wide for its column. Such a row is a broken packet, not a comment.
+fn begins_with_error_cell(line: &[u8]) -> bool {
+    let mut cells =
+        line.split(|byte| SEPARATORS[..4].contains(byte)).map(|cell| to_text(trim(cell)));
+    let first = cells.next().unwrap_or_default();
+    let Some(code) = first.trim_matches('"').strip_prefix('#') else { return false };
+    let is_capitals =
+        !code.contains(' ') && code.contains(char::is_uppercase) && code == code.to_uppercase();
+    let has_number = cells.any(|cell| cell.trim_matches('"').parse::<f64>().is_ok());
+    let is_failure =
+        is_capitals && (has_number || code.ends_with(['!', '?']) || code.contains('/'));
+    is_failure || (has_number && !code.is_empty() && code.chars().all(|c| c == '#'))
 }
 
 pub(super) fn is_blank(line: &[u8]) -> bool {

@@ -66,6 +66,7 @@ impl<'a> TraceReader<'a> {
             unused.clear();
             self.read_run(&mut unused).map_err(Error::Input)?;
         }
+        self.warnings.extend(self.maker.look_alikes());
         let name = &self.name;
         let warnings = self.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
         Ok((self.hash.hex(), warnings))

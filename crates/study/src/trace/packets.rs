@@ -120,6 +120,16 @@ impl<'a> PacketMaker<'a> {
         Ok(packet)
     }
 
+    /// Labels are taken as written, but two that differ only in case or punctuation may be a slip.
+    pub(super) fn look_alikes(&self) -> Option<String> {
+        let mut seen: HashMap<String, &String> = HashMap::new();
+        self.tenant_names.iter().find_map(|name| {
+            let letters = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+            seen.insert(letters, name)
+                .map(|other| format!("`{other}` and `{name}` count as two tenants"))
+        })
+    }
+
     fn function(&self, core: usize, cipher: &[u8], operation: &[u8]) -> Result<FunctionId, String> {
         let own =
             self.chip.designs(core).next().map(|design| design.function()).ok_or("no such core")?;

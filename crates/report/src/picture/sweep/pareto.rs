@@ -56,15 +56,9 @@ impl Chart<'_> {
         if !metrics::is_estimate(metrics[0]) || labels::is_gain(metrics[0]) {
             metrics.reverse();
         }
-        // The search's own rules judge each point, as a sweep of that point alone.
-        let mut alone = self.results.clone();
+        let is_feasible = |pair: &Pair| search.admits(self.results, self.rows[pair[0].row]);
         let (feasible, rejected): (Vec<Pair>, _) =
-            self.pairs(metrics)?.into_iter().partition(|pair| {
-                alone.points = vec![self.rows[pair[0].row].clone()];
-                let judged =
-                    Search::new(&alone, search.objective.clone(), search.constraints.clone());
-                judged.is_ok_and(|judged| judged.feasible_points == 1)
-            });
+            self.pairs(metrics)?.into_iter().partition(is_feasible);
         let scatter = Scatter {
             metrics,
             front: self.numbered(&feasible, &search.pareto_front),

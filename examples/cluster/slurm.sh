@@ -1,0 +1,16 @@
+#!/bin/sh
+# A sweep as a Slurm job array, a shard to each task. The arguments are those of `wbsim sweep`:
+#
+#   job=$(sbatch --parsable --array=1-8 slurm.sh siwb --vary cores.0.count=1..64)
+#   sbatch --dependency=afterok:$job --wrap 'wbsim merge shard-*.csv --output all.csv'
+#
+# A task that is requeued or submitted again goes on from where it was. SHARDS keeps the split
+# when only some are submitted again: SHARDS=8 sbatch --array=3,5 slurm.sh ...
+#
+#SBATCH --job-name=wbsim
+#SBATCH --requeue
+set -eu
+
+shards=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
+exec wbsim sweep "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
+    --jobs "${SLURM_CPUS_PER_TASK:-1}" --output "shard-$SLURM_ARRAY_TASK_ID.csv"

@@ -1,0 +1,80 @@
+//! Area and power. The expected values are worked out by hand from the technology file.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, real};
+
+fn estimate(line: &str) -> Value {
+    Sandbox::new().json(&format!("run {line} --set workload.packets=2000"))["estimate"].take()
+}
+
+#[track_caller]
+fn assert_near(value: &Value, expected: f64) {
+    assert!((real(value) / expected - 1.0).abs() < 1e-3, "{value}, expected {expected}");
+}
+
+#[test]
+fn the_published_chip_is_not_extrapolated_and_twice_the_cores_are() {
+    assert_eq!(estimate("siwb")["extrapolated"], json!([]));
+    let twice = estimate("siwb --set cores.0.count=20");
+    assert_near(&twice["area_mm2"], 3.6);
+    assert_eq!(twice["extrapolated"], json!(["cores 20 (published: 10)"]));
+}
+
+#[test]
+fn a_buffer_slot_costs_its_bits() {
+    assert_near(
+        &estimate("siwb --set scheduler.output_buffer=3")["area_mm2"],
+        1.8 + 20.0 * 768.0 * 6.81e-6,
+    );
+}
+
+#[test]
+fn a_chosen_partition_counts_only_its_own_units() {
+    let cores = estimate("upwb --set cores.0.nlt_units=2")["area_parts_mm2"]["cores"].take();
+    assert_near(&cores, (139_468.7 - 84_594.7 / 2.0) * 1e-6);
+}
+
+#[test]
+fn more_bits_a_cycle_cost_area_and_clock() {
+    let wide = estimate("upwb --set cores.0.fold_bits=8");
+    // Table 3: 904 AND areas for each bit beside a register of 576, and 7 AND delays beside 1.
+    let arrays = 6067.1 * (8.0 * 904.0 + 576.0) / (4.0 * 904.0 + 576.0);
+    assert_near(&wide["area_parts_mm2"]["cores"], (139_468.7 - 6067.1 + arrays) * 1e-6);
+    assert_near(&wide["max_clock_mhz"], 1300.0 * 29.0 / 57.0);
+    assert_eq!(
+        (&wide["meets_clock"], &estimate("upwb")["meets_clock"]),
+        (&json!(false), &json!(true))
+    );
+}
+
+#[test]
+fn power_follows_voltage_clock_and_activity() {
+    let report = Sandbox::new().json("run siwb --set clock_mhz=600 --set workload.rate_gbps=7");
+    let (estimate, gbps) = (&report["estimate"], real(&report["throughput_gbps"]));
+    let capacitance = (190.0 / (0.49 * 400.0) + 640.0 / (0.81 * 800.0)) / 2.0;
+    let idle_mm2 = 1.394_687 * 0.75 * (1.0 - real(&report["utilization"]));
+    let power_mw = capacitance * 0.64 * 600.0 * (1.8 - idle_mm2) / 1.8;
+    assert_near(&estimate["voltage_v"], 0.8);
+    assert_near(&estimate["power_mw"], power_mw);
+    assert_near(&estimate["gbps_per_w"], gbps / power_mw * 1e3);
+    assert_near(&estimate["gbps_per_mm2"], gbps / 1.8);
+    assert_near(&estimate["energy_pj_per_bit"], power_mw / gbps);
+}
+
+#[test]
+fn another_engine_has_no_estimate_until_the_user_gives_its_area() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.json("run aes")["no_estimate"].as_str().unwrap().contains("aes engine"));
+    let mut technology = sandbox.json("config --technology");
+    technology["other_engines_um2"]["aes"] = json!({ "value": 10_000, "source": "our synthesis" });
+    sandbox.write("own.json", technology.to_string());
+    assert_near(
+        &sandbox.json("run aes --set technology=own.json")["estimate"]["area_parts_mm2"]["cores"],
+        0.04,
+    );
+
+    technology["chip"]["cores"]["value"] = 0.into();
+    sandbox.write("own.json", technology.to_string());
+    sandbox.refused("run aes --set technology=own.json", &["own.json", "chip.cores", "found 0"]);
+}

@@ -1,0 +1,140 @@
+//! Every config key has a case in which it changes the result.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, project, results};
+
+const SIWB: &str = "siwb --set workload.packets=300";
+const ZIPF: &str = "siwb --set workload.packets=300 --set workload.generator=zipf";
+const TENANTS: &str = "tenants --set workload.packets=2000";
+const LINK: &str = "siwb --set workload.packets=300 --set link.rate_gbps=15";
+const SWITCHING: &str = "switching.json";
+const TRACE: &str = "siwb --trace a.csv";
+
+const CASES: &[(&str, &str)] = &[
+    (SIWB, "clock_mhz=500"),
+    (SIWB, "technology=other.json"),
+    (SIWB, "cores.0.count=3"),
+    ("aes", "cores.0.engine=arx"),
+    (SIWB, "cores.0.cipher=warx-16"),
+    (SIWB, "cores.0.operation=decrypt"),
+    (SIWB, "cores.0.inner_rounds=20"),
+    (SIWB, "cores.0.outer_rounds=12"),
+    ("upwb", "cores.0.nlt_units=4"),
+    ("upwb", "cores.0.lt_units=1"),
+    ("upwb", "cores.0.fold_bits=2"),
+    ("upwb", "cores.0.handover=every-stage"),
+    ("upwb", "cores.0.multiplier=lsb-first"),
+    ("upwb", "cores.0.units_built=in-use"),
+    (SWITCHING, "cores.0.switch_cycles=9"),
+    (SWITCHING, "cores.0.also_runs.0.cipher=yoroi-16"),
+    (SWITCHING, "cores.0.also_runs.0.operation=decrypt"),
+    (SWITCHING, "cores.0.also_runs.0.inner_rounds=48"),
+    (SWITCHING, "cores.0.also_runs.0.outer_rounds=9"),
+    (SWITCHING, "cores.0.also_runs.0.nlt_units=1"),
+    (SWITCHING, "cores.0.also_runs.0.lt_units=1"),
+    ("figure-8", "cores.0.cycles=7"),
+    ("figure-8", "cores.0.blocks=1"),
+    ("aes --set cores.0.pipelined=true", "cores.0.mode=cbc"),
+    ("aes --set cores.0.mode=cbc", "cores.0.pipelined=true"),
+    ("arx", "cores.0.variant=quad"),
+    ("arx", "cores.0.word_bits=64"),
+    ("arx", "cores.0.program=chacha.ppe"),
+    ("polymul", "cores.0.degree=1000"),
+    ("polymul", "cores.0.levels=serial"),
+    ("polymul", "cores.0.digit_bits=32"),
+    ("polymul", "cores.0.bus_bits=32"),
+    ("pattern-8", "scheduler.dispatch=in-order"),
+    ("pattern-10", "scheduler.input_buffer=1"),
+    ("pattern-10", "scheduler.output_buffer=1"),
+    (SIWB, "scheduler.bus_bits=64"),
+    (TENANTS, "scheduler.order=per-tenant"),
+    (TENANTS, "scheduler.placement=pinned"),
+    (ZIPF, "scheduler.rebalance_window=16"),
+    (LINK, "link.rate_gbps=10"),
+    (LINK, "link.input_fifo=1"),
+    (LINK, "link.output_fifo=1"),
+    ("pattern-0", "workload.sequence=0,0"),
+    ("pattern-0", "workload.repeat=2"),
+    (TRACE, "workload.trace=b.csv"),
+    (TRACE, "workload.tenant_names=y,x"),
+    (SIWB, "workload.generator=uniform"),
+    (SIWB, "workload.packets=301"),
+    ("siwb", "workload.total_blocks=9"),
+    (ZIPF, "workload.skew=2"),
+    ("siwb --set workload.generator=uneven", "workload.uneven_degree=3"),
+    ("siwb --set workload.generator=bursty", "workload.burst_packets=3"),
+    (SIWB, "workload.rate_gbps=1"),
+    ("siwb --set workload.rate_gbps=9", "workload.arrivals=bursts"),
+    (SIWB, "workload.blocks=1"),
+    (SIWB, "workload.keys=5"),
+    (SIWB, "workload.warmup_packets=5"),
+    (ZIPF, "workload.seed=2"),
+    (TENANTS, "workload.tenants.0.name=other"),
+    (TENANTS, "workload.tenants.0.cipher=warx-16"),
+    (SWITCHING, "workload.tenants.1.operation=decrypt"),
+    (TENANTS, "workload.tenants.0.rate_gbps=1"),
+    (TENANTS, "workload.tenants.0.arrivals=constant"),
+    (TENANTS, "workload.tenants.1.burst_packets=2"),
+    (TENANTS, "workload.tenants.0.blocks=3"),
+    (TENANTS, "workload.tenants.0.keys=1"),
+];
+
+/// They say what the file is, or guard a trace; other tests show what they refuse.
+const DESCRIPTIVE: [&str; 4] = ["$schema", "version", "description", "workload.trace_sha256"];
+
+fn keys(path: &str, schema: &Value) -> Vec<String> {
+    match (schema["items"]["properties"].is_object(), schema["properties"].as_object()) {
+        (true, _) => keys(&format!("{path}0."), &schema["items"]),
+        (_, Some(members)) => {
+            members.iter().flat_map(|(key, inner)| keys(&format!("{path}{key}."), inner)).collect()
+        }
+        _ => vec![path.trim_end_matches('.').to_owned()],
+    }
+}
+
+#[test]
+fn there_is_a_case_for_every_key_of_the_schema() {
+    let covered =
+        CASES.iter().map(|(_, setting)| setting.split('=').next().unwrap().replace(".1.", ".0."));
+    let covered: BTreeSet<String> = covered.chain(DESCRIPTIVE.map(String::from)).collect();
+    assert_eq!(covered, keys("", &Sandbox::new().json("config --schema")).into_iter().collect());
+}
+
+#[test]
+fn each_case_changes_what_is_simulated_or_for_three_keys_what_is_estimated() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "core,tenant\n0,x\n1,y\n");
+    sandbox.write("b.csv", "core\n0\n");
+    sandbox.write(
+        "chacha.ppe",
+        std::fs::read(project().join("examples/arx/chacha-quarter-round.ppe")).unwrap(),
+    );
+    sandbox.write("other.json", sandbox.ok("config --technology").replace("640", "418"));
+    sandbox.write(
+        SWITCHING,
+        r#"{
+        "cores": [
+            { "cipher": "spnbox-16", "also_runs": [{ "cipher": "warx-16" }], "switch_cycles": 100 },
+            { "cipher": "warx-16" }, { "cipher": "warx-16", "operation": "decrypt" }
+        ],
+        "workload": { "packets": 300, "tenants": [
+            { "cipher": "spnbox-16", "rate_gbps": 0.1 }, { "cipher": "warx-16", "rate_gbps": 0.5 }
+        ] }
+    }"#,
+    );
+    for (base, setting) in CASES {
+        let only_estimated =
+            ["technology", "multiplier", "units_built"].iter().any(|key| setting.contains(key));
+        let [before, after] =
+            [format!("run {base}"), format!("run {base} --set {setting}")].map(|line| {
+                let mut report = results(sandbox.json(&line));
+                let estimate = report.as_object_mut().unwrap().remove("estimate");
+                (report, estimate)
+            });
+        assert_eq!(before.0 == after.0, only_estimated, "{setting}");
+        assert_ne!(before, after, "{setting}");
+    }
+}

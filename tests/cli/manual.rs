@@ -1,0 +1,122 @@
+//! The commands that the manual and `--help` show all run, and print what is shown.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{Sandbox, project};
+
+fn pages() -> Vec<PathBuf> {
+    let docs =
+        std::fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([project().join("README.md")])
+        .collect()
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+/// In `shown`, a line `...` stands for any lines.
+fn matches(shown: &[&str], printed: &[&str]) -> bool {
+    match shown {
+        [] => printed.is_empty(),
+        ["...", rest @ ..] => (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..])),
+        [line, rest @ ..] => printed.first() == Some(line) && matches(rest, &printed[1..]),
+    }
+}
+
+/// The commands of a page's `console` blocks, each with the output shown under it.
+fn commands(page: &str) -> Vec<(String, Vec<&str>)> {
+    let mut commands: Vec<(String, Vec<&str>)> = Vec::new();
+    for block in page.split("```console\n").skip(1) {
+        for line in block.split("```").next().unwrap().lines() {
+            match (line.strip_prefix("$ "), commands.last_mut()) {
+                (_, Some((command, _))) if command.ends_with('\\') => {
+                    *command += &format!("\n{line}")
+                }
+                (Some(command), _) => commands.push((command.to_owned(), Vec::new())),
+                (None, last) => last.unwrap().1.push(line),
+            }
+        }
+    }
+    commands
+}
+
+#[test]
+fn every_console_block_prints_what_it_shows() {
+    let run_page = |page: PathBuf| {
+        let sandbox = Sandbox::new();
+        for folder in ["configs", "traces", "examples"] {
+            copy_folder(&project().join(folder), &sandbox.path(folder));
+        }
+        let text = std::fs::read_to_string(&page).unwrap();
+        for (command, shown) in commands(&text) {
+            let output = sandbox.shell(&command);
+            let (printed, errors) =
+                (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+            let agrees = shown.is_empty() || matches(&shown, &printed.lines().collect::<Vec<_>>());
+            assert!(
+                output.status.success() && agrees,
+                "{}: {command}\n{printed}{errors}",
+                page.display()
+            );
+        }
+        commands(&text).len()
+    };
+    let counts: usize = std::thread::scope(|scope| {
+        let runs: Vec<_> = pages().into_iter().map(|page| scope.spawn(|| run_page(page))).collect();
+        runs.into_iter().map(|run| run.join().unwrap()).sum()
+    });
+    assert!(counts > 30, "only {counts} commands were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
+    let readme = std::fs::read_to_string(project().join("README.md")).unwrap();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+        }
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");
+    }
+}
+
+fn subcommands(help: &str) -> Vec<String> {
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let names = listed
+        .filter(|line| !line.starts_with("   "))
+        .map(|line| line.split_whitespace().next().unwrap());
+    names.filter(|&name| name != "help").map(str::to_owned).collect()
+}
+
+#[test]
+fn every_command_has_an_example_that_runs() {
+    let mut commands = subcommands(&Sandbox::new().ok("--help"));
+    commands.extend(
+        subcommands(&Sandbox::new().ok("unit --help")).iter().map(|unit| format!("unit {unit}")),
+    );
+    assert!(commands.len() >= 20, "{commands:?}");
+    for command in commands {
+        let sandbox = Sandbox::new();
+        let help = sandbox.ok(&format!("{command} --help"));
+        let example = help
+            .split_once("\nExample")
+            .and_then(|(_, rest)| rest.split_once(":\n"))
+            .expect(&command)
+            .1;
+        assert!(example.contains(&format!("wbsim {command}")), "{command}");
+        let output = sandbox.shell(&format!("set -e\n{example}"));
+        assert!(output.status.success(), "{example}\n{}", String::from_utf8_lossy(&output.stderr));
+    }
+}

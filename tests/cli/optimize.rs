@@ -1,0 +1,83 @@
+//! `optimize`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, real};
+
+const SEARCH: &str = "optimize siwb --set workload.packets=3000 --set workload.rate_gbps=6 --set workload.generator=uniform \
+    --vary cores.0.count=4..9 --vary scheduler.input_buffer=1..3 --minimize area_mm2";
+
+#[test]
+fn the_best_design_and_the_front_are_those_of_brute_force() {
+    // Area, p99 and number of each feasible point, by the library and plain loops.
+    let mut feasible: Vec<(f64, f64, u64)> = Vec::new();
+    for (point, (count, depth)) in
+        (0..).zip((4..=9).flat_map(|count| (1..=3).map(move |depth| (count, depth))))
+    {
+        let config = json!({
+            "cores": [{ "count": count, "cipher": "spnbox-32" }], "scheduler": { "input_buffer": depth },
+            "workload": { "packets": 3000, "rate_gbps": 6, "generator": "uniform" },
+        });
+        let report = wbsim::Config::from_json("point", &config.to_string())
+            .unwrap()
+            .check()
+            .unwrap()
+            .run()
+            .unwrap();
+        let p99_us = report.summary.latency_cycles.p99 as f64 / 800.0;
+        if p99_us < 2.0 && !report.summary.overloaded {
+            feasible.push((report.estimate.unwrap().area_mm2, p99_us, point));
+        }
+    }
+    let beaten =
+        |a: &(f64, f64, u64)| feasible.iter().any(|b| b.0 <= a.0 && b.1 <= a.1 && b.2 != a.2);
+    let mut front: Vec<_> = feasible.iter().filter(|point| !beaten(point)).collect();
+    front.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert!(front.len() > 1 && front.len() < feasible.len() && feasible.len() < 18);
+
+    let outcome = Sandbox::new().json(&format!("{SEARCH} --subject-to latency_p99_us<2"));
+    assert_eq!(
+        outcome["search"]["pareto_front"],
+        front.iter().map(|point| point.2).collect::<Value>()
+    );
+    assert_eq!(real(&outcome["best"]["area_mm2"]), front[0].0);
+}
+
+#[test]
+fn it_finds_upwbs_partition_for_spnbox_8_among_cores_of_its_area() {
+    let line = "optimize upwb --set cores.0.cipher=spnbox-8 --set workload.packets=100 --vary cores.0.nlt_units=1..6 \
+        --vary cores.0.lt_units=1..2 --maximize throughput_gbps --subject-to area_mm2<0.1801";
+    let best = Sandbox::new().json(line)["best"].take();
+    assert_eq!(json!([best["cores.0.nlt_units"], best["cores.0.lt_units"]]), json!([4, 2]));
+}
+
+#[test]
+fn a_design_that_cannot_reach_its_clock_does_not_win() {
+    let line = "optimize upwb --set workload.packets=9 --set cores.0.nlt_units=8 --vary cores.0.fold_bits=2,4,8 --maximize throughput_gbps";
+    assert_eq!(Sandbox::new().json(line)["best"]["cores.0.fold_bits"], 4);
+}
+
+#[test]
+fn it_says_so_when_nothing_meets_the_constraints() {
+    let output = Sandbox::new().run(&format!("{SEARCH} --subject-to latency_p99_us<0.1"));
+    let screen = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        screen.contains("Nothing meets the constraints") && screen.contains("Closest"),
+        "{screen}"
+    );
+}
+
+#[test]
+fn an_unknown_or_absent_metric_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refused(
+        &format!("{SEARCH} --subject-to latency_p99<5"),
+        &["unknown metric", "`latency_p99_us`"],
+    );
+    sandbox.refused(&format!("{SEARCH} --subject-to latency_p99_us<5us"), &["a plain number"]);
+    sandbox.refused(
+        "optimize aes --vary cores.0.count=1,2 --minimize area_mm2",
+        &["no point has a value for area_mm2"],
+    );
+}

@@ -1,0 +1,226 @@
+//! Traces as spreadsheets, Windows and people save them.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::Value;
+
+use crate::support::{Sandbox, results};
+
+const CLEAN: &str = "core,arrival,blocks,key,tenant\n0,0,4,a,red\n1,12,2,b,blue\n0,1200,1,b,red\n";
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The same text in every encoding and with every line ending.
+pub(crate) fn encodings(text: &str) -> Vec<Vec<u8>> {
+    let marked = format!("\u{feff}{text}");
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let (head, tail) = text.as_bytes().split_at(text.len() / 2);
+    vec![
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        gzip(&utf16(&marked, u16::to_le_bytes)),
+        [gzip(head), gzip(tail)].concat(),
+        marked.into_bytes(),
+    ]
+}
+
+fn run(sandbox: &Sandbox, trace: impl AsRef<[u8]>) -> Value {
+    sandbox.write("t.csv", trace);
+    results(sandbox.json("run siwb --trace t.csv"))
+}
+
+#[test]
+fn the_clean_trace_is_read_as_written() {
+    let report = run(&Sandbox::new(), CLEAN);
+    // The last packet: a beat in, a dispatch, a new key, a batch and a beat out.
+    assert_eq!(report["cycles"], 1200 + 1 + 1 + 24 + 212 + 1);
+    assert_eq!((&report["blocks"], &report["tenants"][0]["packets"]), (&7.into(), &2.into()));
+}
+
+#[test]
+fn every_way_of_saving_it_gives_the_same_result_without_a_warning() {
+    let sandbox = Sandbox::new();
+    let clean = run(&sandbox, CLEAN);
+    let quoted: String =
+        CLEAN.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect();
+    let mut forms = encodings(CLEAN);
+    forms.extend(
+        [
+            CLEAN.replace(',', ";").replace(";12;", ";12,0;"),
+            format!("sep=;\n{}", CLEAN.replace(',', ";")),
+            CLEAN.replace(',', "\t"),
+            CLEAN.replace(',', "   "),
+            CLEAN.replace(',', " , ").replace("core", " Core").replace("arrival", "ARRIVAL"),
+            CLEAN.replace('\n', ",,\n"),
+            CLEAN.replace('\n', "\n\n,,,,\n# a remark\n#####\n#TODO\n#1,5,4\n") + "# no newline",
+            CLEAN.replace("12,", "12.0,").replace("1200", "\"1,200\""),
+            CLEAN.trim_end().to_owned(),
+            CLEAN.replace("0,1200", "\u{feff}core,arrival,blocks,key,tenant\n0,1200"),
+            format!("# {CLEAN}"),
+            "tenant,blocks,key,core,arrival\nred,,a,0,\nblue,2,b,1,12\nred,1,b,0,1200\n".to_owned(),
+            quoted,
+        ]
+        .map(String::into_bytes),
+    );
+    for form in forms {
+        assert_eq!(run(&sandbox, &form), clean, "{}", String::from_utf8_lossy(&form));
+        assert_eq!(
+            sandbox.warnings("run siwb --trace t.csv"),
+            "",
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
+    }
+}
+
+#[test]
+fn what_is_passed_over_or_assumed_is_warned_of() {
+    let sandbox = Sandbox::new();
+    let clean = run(&sandbox, CLEAN);
+    let cases = [
+        (format!("Load of the core switch,,\n\n{CLEAN}"), "line 1 is taken as a title"),
+        (
+            CLEAN.replace("tenant", "tenant,blokcs").replace("blue", "blue,\"two\nlines\""),
+            "did you mean `blocks`",
+        ),
+        (CLEAN.split_once('\n').unwrap().1.to_owned(), "no header"),
+    ];
+    for (form, warning) in cases {
+        assert_eq!(run(&sandbox, &form), clean, "{form}");
+        assert!(sandbox.warnings("run siwb --trace t.csv").contains(warning), "{form}");
+    }
+    sandbox.write("t.csv", CLEAN.replace("blue", "Red."));
+    assert!(sandbox.warnings("run siwb --trace t.csv").contains("`red` and `Red.` count as two"));
+}
+
+#[test]
+fn a_bad_row_is_named_by_its_true_line() {
+    let sandbox = Sandbox::new();
+    let cases: [(&str, &[&str]); 12] = [
+        ("#DIV/0!,20,1", &["core: found `#DIV/0!`"]),
+        ("#N/A", &["core: found `#N/A`"]),
+        ("###,20,1", &["core: found `###`"]),
+        ("10,20,1", &["core: found `10`", "0 to 9"]),
+        (",20,1", &["core: found nothing"]),
+        ("1,9,1", &["arrival: found `9`", "from 10", "never decrease"]),
+        ("1,20.5,1", &["arrival: found `20.5`"]),
+        ("1,1.000,1", &["a fraction or thousands"]),
+        ("1,1.23457E+11,1", &["rounded away"]),
+        ("1,20,5", &["blocks: found `5`", "1 to 4"]),
+        ("1,20,1,7", &["found `7` in column 4"]),
+        ("1,\"20,1\n1,30,1", &["never closed"]),
+    ];
+    for (row, causes) in cases {
+        sandbox.write(
+            "t.csv",
+            format!("# remark\r\n\r\ncore,arrival,blocks\r\n0,10,4\r\n\r\n# more\r\n{row}\r\n"),
+        );
+        let message = sandbox.refused("run siwb --trace t.csv --packet-log log.csv", causes);
+        assert!(message.contains("t.csv, line 7:"), "{message}");
+        assert_eq!(sandbox.files(), ["t.csv"]);
+    }
+}
+
+#[test]
+fn a_file_that_is_no_whole_trace_is_refused() {
+    let sandbox = Sandbox::new();
+    let packed = gzip(CLEAN.as_bytes());
+    let cases: [(&[u8], &str); 8] = [
+        (b"", "no packets"),
+        (b"core,arrival\n", "no packets"),
+        (b"cor,arrival\n0,0\n", "Did you mean `core`"),
+        (b"core,Core\n0,0\n", "twice"),
+        (b"x,0,4\n1,0,4\n", "line 1"),
+        (b"tenant,core\n#1,0\n", "a comment or a packet"),
+        (b"PK\x03\x04", "workbook"),
+        (&packed[..packed.len() - 6], "cannot read"),
+    ];
+    for (content, cause) in cases {
+        sandbox.write("t.csv", content);
+        sandbox.refused("run siwb --trace t.csv", &["t.csv", cause]);
+    }
+}
+
+#[test]
+fn a_packet_log_is_a_trace() {
+    let sandbox = Sandbox::new();
+    let first = results(sandbox.json("run pattern-9 --packet-log log.csv"));
+    assert_eq!(results(sandbox.json("run pattern-9 --trace log.csv")), first);
+}
+
+#[test]
+fn a_report_names_its_trace_by_path_and_hash() {
+    use sha2::Digest;
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("study")).unwrap();
+    sandbox.write("study/t.csv", CLEAN);
+    sandbox.write(
+        "study/c.json",
+        r#"{"cores": [{"count": 2, "cipher": "warx-16"}], "workload": {"trace": "t.csv"}}"#,
+    );
+    let report = sandbox.json("run study/c.json");
+    let workload = &report["config"]["workload"];
+    assert_eq!(
+        workload["trace"],
+        sandbox.path("study/t.csv").canonicalize().unwrap().to_str().unwrap()
+    );
+    assert_eq!(workload["trace_sha256"], hex::encode(sha2::Sha256::digest(CLEAN)));
+
+    sandbox.write("again.json", report["config"].to_string());
+    assert_eq!(sandbox.json("run again.json"), report);
+    sandbox.write("study/t.csv", CLEAN.replace("1200", "1201"));
+    sandbox.refused("run again.json", &["found SHA-256"]);
+}
+
+#[test]
+fn standard_input_is_named_by_its_hash_alone() {
+    let sandbox = Sandbox::new();
+    let clean = run(&sandbox, CLEAN);
+    let piped = |line: &str| {
+        let trace = std::fs::File::open(sandbox.path("t.csv")).unwrap();
+        serde_json::from_slice::<Value>(
+            &sandbox.command(line).stdin(trace).output().unwrap().stdout,
+        )
+        .unwrap()
+    };
+    let report = piped("run siwb --trace - --format json");
+    assert!(report["config"]["workload"]["trace"].is_null());
+    sandbox.write("again.json", report["config"].to_string());
+    assert_eq!(piped("run again.json --format json"), report);
+    assert_eq!(results(report), clean);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_does_not_grow_with_the_trace_or_its_keys() {
+    use std::process::Stdio;
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("run siwb --trace - --packet-log /dev/null");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let (mut stdin, status) = (child.stdin.take().unwrap(), format!("/proc/{}/status", child.id()));
+    stdin.write_all(b"core,arrival,key,tenant\n").unwrap();
+    let mut peak_kb_after = |rows: std::ops::Range<u64>| {
+        let text: String =
+            rows.map(|row| format!("{},{},key-{row},t{}\n", row % 10, row * 30, row % 3)).collect();
+        stdin.write_all(text.as_bytes()).unwrap();
+        let status = std::fs::read_to_string(&status).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.split_whitespace().next().unwrap().parse::<u64>().unwrap()
+    };
+    let (early, late) = (peak_kb_after(0..30_000), peak_kb_after(30_000..330_000));
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    // Under 4 bytes a row.
+    assert!(late < early + 1000, "{early} kB, then {late} kB");
+}
