@@ -3,10 +3,11 @@
 use criterion::{Criterion, Throughput};
 use wbsim::sim::Fidelity;
 
-const CASES: [(&str, &str, &str, Fidelity, u64); 8] = [
+const CASES: [(&str, &str, &str, Fidelity, u64); 9] = [
     ("event", "siwb", "", Fidelity::Event, 1_000_000),
     ("event, ten times as long", "siwb", "", Fidelity::Event, 10_000_000),
     ("event, zipf", "siwb", "workload.generator=zipf", Fidelity::Event, 1_000_000),
+    ("event, poisson", "siwb", "workload.rate_gbps=12", Fidelity::Event, 1_000_000),
     ("event, link", "siwb", "link.rate_gbps=12", Fidelity::Event, 1_000_000),
     ("event, tenants", "tenants", "", Fidelity::Event, 1_000_000),
     (

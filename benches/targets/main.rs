@@ -116,18 +116,20 @@ fn trace() {
 }
 
 fn sweep() {
-    let rate = |jobs: &str| {
-        let line = "sweep siwb --set workload.packets=10000 --vary cores.0.count=1..100 \
-            --vary scheduler.output_buffer=0..9 --vary scheduler.input_buffer=1..10 --format csv --jobs";
+    let rate = |preset: &str, jobs: &str| {
+        let line = "--set workload.packets=10000 --vary cores.0.count=1..100 --format csv \
+            --vary scheduler.output_buffer=0..9 --vary scheduler.input_buffer=1..10";
         let mut command = Command::new(env!("CARGO_BIN_EXE_wbsim"));
-        command.args(line.split_whitespace()).arg(jobs).stdout(Stdio::null()).stderr(Stdio::null());
+        command.args(["sweep", preset, "--jobs", jobs]).args(line.split_whitespace());
         let begin = Instant::now();
-        assert!(command.status().unwrap().success());
+        assert!(command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
         1.0 / begin.elapsed().as_secs_f64()
     };
-    let [one, two] = best_of_turns([&|| rate("1"), &|| rate("2")]);
+    let [one, two] = best_of_turns([&|| rate("siwb", "1"), &|| rate("siwb", "2")]);
     judge("10,000 points of 10,000 packets, two threads", 1.0 / two, "s", "under 10", two > 0.1);
     judge("that sweep, two threads over one", two / one, "times", "1.8 or more", two / one >= 1.8);
+    let seconds = 1.0 / rate("tenants", "2");
+    judge("the same with tenants, two threads, once", seconds, "s", "under 10", seconds < 10.0);
 }
 
 /// First, since the peak is that of the whole process.

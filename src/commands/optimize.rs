@@ -57,7 +57,7 @@ impl Args {
         let mut outputs = self.space.outputs(&sweep, &self.force);
         let (plot, page) = self.pictures.create(&mut outputs)?;
         let results = self.space.run(&sweep, Shard::WHOLE, &mut outputs)?;
-        results.idle_axes().into_iter().for_each(console::warn);
+        results.axis_warnings().into_iter().for_each(console::warn);
         let search = Search::new(&results, objective, constraints)?;
         // A picture that fails must not cost the results.
         let drawn = page.write(|| html::sweep(&results, Some(&search)));

@@ -85,6 +85,13 @@ fn what_changes_nothing_is_warned_of() {
 }
 
 #[test]
+fn latencies_of_unlike_packets_are_warned_of() {
+    let line = "sweep siwb --set workload.packets=99 --set workload.rate_gbps=1 --vary cores.0.nlt_units=2,4";
+    assert!(Sandbox::new().warnings(line).contains("from 2.0 to 4.0 blocks"));
+    assert_eq!(Sandbox::new().warnings(&format!("{line} --set workload.blocks=2")), "");
+}
+
+#[test]
 fn a_sweep_that_cannot_be_is_refused_at_once() {
     let cases = [
         ("--vary cores.0.cont=1..4", "Did you mean `count`"),

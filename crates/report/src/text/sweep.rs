@@ -2,6 +2,7 @@
 
 use std::io;
 
+use serde_json::Value;
 use wbsim_study::metrics::Figure;
 use wbsim_study::sweep::{Point, Results};
 
@@ -104,10 +105,19 @@ pub fn write_csv<'p>(
     writer
         .write_record(results.columns().into_iter().map(|name| Cell::text(name).csv_field()))
         .map_err(unwrapped)?;
+    // Numbers, which nearly all cells are, go through one buffer: this part of a sweep has one thread.
+    let mut digits = Vec::new();
     for point in points {
-        writer
-            .write_record(results.row(point).map(|value| Cell::json(&value).csv_field()))
-            .map_err(unwrapped)?;
+        for value in results.row(point) {
+            digits.clear();
+            match value {
+                Value::Number(number) => serde_json::to_writer(&mut digits, &number)?,
+                Value::Null => {}
+                other => digits.extend(Cell::json(&other).csv_field().bytes()),
+            }
+            writer.write_field(&digits).map_err(unwrapped)?;
+        }
+        writer.write_record(None::<&[u8]>).map_err(unwrapped)?;
     }
     writer.flush()
 }

@@ -91,7 +91,10 @@ impl Demand<'_> {
         // Stable, so among equals the earlier in the packet's way is named.
         needs.sort_by(|a, b| b.cycles.total_cmp(&a.cycles));
 
-        let tightest = &needs[0];
+        // Just past capacity the arrivals still take nearly the whole run, but are not what limits it.
+        let is_overload = self.is_overload();
+        let limiting = needs.iter().find(|need| !is_overload || need.kind != Resource::OfferedLoad);
+        let tightest = limiting.unwrap_or(&needs[0]);
         let lost = self.window.cycles as f64 - tightest.cycles - self.filling(tightest.kind);
         let cores_used = self.tally.cores.iter().filter(|core| core.packets > 0).count();
         let (kind, core) = if lost <= LOST_SHARE * self.window.cycles as f64 {
@@ -111,7 +114,7 @@ impl Demand<'_> {
         Bottleneck {
             kind,
             core,
-            bound_gbps: limit(tightest).bound_gbps,
+            bound_gbps: limit(&needs[0]).bound_gbps,
             limits: needs.iter().map(limit).collect(),
         }
     }

@@ -79,6 +79,15 @@ fn too_little_offered_load() {
 }
 
 #[test]
+fn a_chip_just_past_its_capacity_is_not_said_to_have_too_little_load() {
+    let capacity = run(fixed(8, 100, 2), Cores::Uniform, None).throughput_gbps;
+    assert_eq!(
+        run(fixed(8, 100, 2), Cores::Uniform, Some(1.05 * capacity)).bottleneck.kind,
+        Resource::Ordering
+    );
+}
+
+#[test]
 fn a_load_above_capacity_is_flagged_even_where_only_ordering_sets_the_capacity() {
     let overloaded = |cores: Cores, share: f64| {
         let capacity = run(fixed(8, 100, 2), cores.clone(), None).throughput_gbps;

@@ -105,7 +105,7 @@ impl Results {
 
     /// What a reader should know before trusting the table.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.idle_axes();
+        let mut warnings = self.axis_warnings();
         let total = self.points.len();
         let mut failed =
             self.points.iter().filter_map(|point| Some((point.point, point.error.as_ref()?)));
@@ -147,9 +147,29 @@ impl Results {
             && self.figure(point, "offered_gbps") != Figure::Missing
     }
 
-    /// A warning for each axis that changes nothing.
-    pub fn idle_axes(&self) -> Vec<String> {
-        (0..self.axes.len()).filter_map(|axis| self.idle_axis(axis)).collect()
+    /// A warning for each axis that changes nothing, and one if the axes change more than meant.
+    pub fn axis_warnings(&self) -> Vec<String> {
+        (0..self.axes.len())
+            .filter_map(|axis| self.idle_axis(axis))
+            .chain(self.unlike_packets())
+            .collect()
+    }
+
+    /// Packets fill their core's batch, so a longer ring is also given larger and fewer packets.
+    fn unlike_packets(&self) -> Option<String> {
+        let size = |point: &Point| {
+            let figure = |name: &str| self.figure(point, name).number();
+            figure("offered_gbps").and(Some(figure("blocks")? / figure("packets")?))
+        };
+        let sizes = || self.points.iter().filter_map(size);
+        let (least, most) = (sizes().reduce(f64::min)?, sizes().reduce(f64::max)?);
+        let is_meant = self.axes.iter().any(|axis| axis.path.ends_with("blocks"));
+        (most > 1.1 * least && !is_meant).then(|| {
+            format!(
+                "packets average from {least:.1} to {most:.1} blocks over the points, so their latencies are \
+                 not like for like; give the workload `blocks`"
+            )
+        })
     }
 
     fn idle_axis(&self, axis: usize) -> Option<String> {
