@@ -36,7 +36,8 @@ pub mod hardware {
     };
     pub use wbsim_hardware::{
         Batch, Controller, Core, Cost, Datapath, Divergence, FixedCore, FtpCore, FtpParams,
-        Function, Handover, Key, Multiplier, Operation, ParameterError, Stage, StageState,
+        Function, Handover, Key, LayerState, Multiplier, Operation, ParameterError, Stage,
+        StageState,
     };
 }
 

@@ -3,7 +3,7 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use crate::chip::Timing;
-use crate::placement::{Candidates, CoreView, Placement};
+use crate::placement::{Candidates, CoreView, Placement, load_rank};
 use crate::{Chip, Error, Packet, Record};
 
 /// A packet with its core and its cost.
@@ -37,6 +37,7 @@ pub(crate) struct Entrance<'a> {
     policy: Option<Box<dyn Placement + 'a>>,
     /// Kept up only for a policy.
     views: Vec<CoreView>,
+    load_ranks: Vec<u64>,
     admitted: u64,
 }
 
@@ -44,7 +45,8 @@ impl<'a> Entrance<'a> {
     pub(crate) fn new(chip: &'a Chip, policy: Option<Box<dyn Placement + 'a>>) -> Self {
         let cores = if policy.is_some() { chip.core_count() } else { 0 };
         let view = |core: usize| CoreView::idle(core, chip.kind(core).modes[0].function);
-        Self { chip, policy, views: (0..cores).map(view).collect(), admitted: 0 }
+        let views: Vec<CoreView> = (0..cores).map(view).collect();
+        Self { chip, policy, load_ranks: views.iter().map(load_rank).collect(), views, admitted: 0 }
     }
 
     /// Whether [`finished`](Self::finished) matters.
@@ -56,6 +58,7 @@ impl<'a> Entrance<'a> {
     pub(crate) fn finished(&mut self, core: usize) {
         if let Some(view) = self.views.get_mut(core) {
             view.unfinished -= 1;
+            self.load_ranks[core] = load_rank(view);
         }
     }
 
@@ -78,6 +81,7 @@ impl<'a> Entrance<'a> {
             view.function = function;
             view.unfinished += 1;
             view.last_used = Some(self.admitted);
+            self.load_ranks[core] = load_rank(view);
             self.admitted += 1;
         }
         Ok(job)
@@ -102,8 +106,11 @@ impl<'a> Entrance<'a> {
         let Some(policy) = &mut self.policy else {
             return Err(Error::in_packet(packet.number, "names no core, and nothing places it"));
         };
-        let core = policy.place(&packet, &Candidates { now, cores, views: &self.views });
-        if u32::try_from(core).is_ok_and(|core| cores.binary_search(&core).is_ok()) {
+        let core = policy.place(
+            &packet,
+            &Candidates { now, cores, views: &self.views, load_ranks: &self.load_ranks },
+        );
+        if self.chip.batch_blocks(core, packet.function).is_some() {
             return Ok((core, packet.blocks));
         }
         let number = packet.number;

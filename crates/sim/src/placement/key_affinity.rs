@@ -2,7 +2,7 @@
 //! packets more than the least-loaded of all, which then takes the packet. So a busy key spreads
 //! over more cores. Ties go as in least-loaded.
 
-use super::least_loaded::rank;
+use super::least_loaded::{choose, rank};
 use super::{Candidates, CoreView, Placement};
 use crate::Packet;
 
@@ -10,7 +10,7 @@ pub(super) struct KeyAffinity;
 
 impl Placement for KeyAffinity {
     fn place(&mut self, packet: &Packet, candidates: &Candidates<'_>) -> usize {
-        let least_loaded = candidates.best(|view| rank(packet, view));
+        let least_loaded = choose(packet, candidates);
         let worth_waiting_for = |view: &&CoreView| {
             packet.key.is_some()
                 && view.key == packet.key

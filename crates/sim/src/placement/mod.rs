@@ -7,6 +7,7 @@ mod round_robin;
 
 use std::num::NonZeroU64;
 
+pub(crate) use self::least_loaded::load_rank;
 use crate::{FunctionId, Packet};
 
 /// A placement policy.
@@ -25,6 +26,8 @@ pub struct Candidates<'a> {
     pub(crate) now: u64,
     pub(crate) cores: &'a [u32],
     pub(crate) views: &'a [CoreView],
+    /// The [`load_rank`] of each view.
+    pub(crate) load_ranks: &'a [u64],
 }
 
 impl Candidates<'_> {

@@ -38,6 +38,16 @@ fn least_loaded_sees_a_finish_in_its_own_cycle_and_not_before() {
 }
 
 #[test]
+fn least_loaded_spares_a_change_of_cipher_only_among_equals() {
+    let designs = vec![Arc::new(Toy::new("other", 50)) as _, Arc::new(Toy::new("a", 50)) as _];
+    let builder = Chip::builder(1000.0).switching_cores(1, designs, 9);
+    let chip = builder.cores(5, Arc::new(Toy::new("a", 50))).build().unwrap();
+    let packets = [Packet::for_function(chip.function_id(&function("a")).unwrap()); 7];
+    let (_, log) = run_with(&chip, &packets, |run| run);
+    assert_eq!(log.column(|record| record.core), [1, 2, 3, 4, 5, 0, 1]);
+}
+
+#[test]
 fn key_affinity_follows_the_key_until_its_core_is_two_behind() {
     let rows = [7, 8, 7, 7, 8].map(|key| (0, 0, key));
     assert_eq!(chosen(Policy::KeyAffinity, &rows), [1, 2, 1, 3, 2]);
