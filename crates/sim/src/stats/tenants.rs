@@ -23,19 +23,20 @@ struct Account {
     packets: u64,
     bits: u128,
     latency: Histogram,
-    /// Cycles waited for each tenant.
-    waited: Vec<f64>,
+    /// Cycles waited for each tenant. Whole, so that the order of adding, which differs between
+    /// the models, cannot show.
+    waited: Vec<u128>,
     last_retired: u64,
 }
 
 impl Account {
     #[inline]
-    fn charge(&mut self, holder: TenantId, cycles: f64) {
+    fn charge(&mut self, holder: TenantId, cycles: u64) {
         let holder = usize::from(holder);
         if self.waited.len() <= holder {
-            self.waited.resize(holder + 1, 0.0);
+            self.waited.resize(holder + 1, 0);
         }
-        self.waited[holder] += cycles;
+        self.waited[holder] += u128::from(cycles);
     }
 }
 
@@ -60,12 +61,14 @@ impl Line {
         // The oldest entry of a full line only marks where the next one began.
         let known_from = self.0.get(TURNS).map_or(0, |&(_, until)| until).max(since);
         let scale = (end - since) as f64 / (end - known_from) as f64;
-        let mut turn = (self.0[0].0, end);
+        let (mut turn, mut left) = ((self.0[0].0, end), end - since);
         for &earlier in self.0.iter().skip(1).take_while(|&&(_, until)| until > known_from) {
-            account.charge(turn.0, (turn.1 - earlier.1) as f64 * scale);
+            let cycles = (((turn.1 - earlier.1) as f64 * scale + 0.5) as u64).min(left);
+            account.charge(turn.0, cycles);
+            left -= cycles;
             turn = earlier;
         }
-        account.charge(turn.0, (turn.1 - known_from) as f64 * scale);
+        account.charge(turn.0, left);
     }
 }
 
@@ -110,7 +113,7 @@ impl TenantStatistics {
         let at_core = self.cores[job.core].last_admitted.replace(tenant);
         if measured {
             self.entry.charge(account, job.packet.arrival);
-            account.charge(at_core.unwrap_or(tenant), (accept - head) as f64);
+            account.charge(at_core.unwrap_or(tenant), accept - head);
         }
         self.entry.push(tenant, accept + job.timing.beats_in);
     }
@@ -127,7 +130,7 @@ impl TenantStatistics {
 
             let last_on_bus = self.exit.0.front().map_or(tenant, |&(holder, _)| holder);
             let (core_holder, core_retired) = at_core.unwrap_or((last_on_bus, 0));
-            account.charge(core_holder, (record.setup - record.loaded - 1) as f64);
+            account.charge(core_holder, record.setup - record.loaded - 1);
             if self.order == Order::Global {
                 self.exit.charge(account, record.finish);
             } else {
@@ -138,7 +141,7 @@ impl TenantStatistics {
                     (last_on_bus, record.leaving),
                 ];
                 for (holder, until) in waits {
-                    account.charge(holder, until.saturating_sub(since) as f64);
+                    account.charge(holder, until.saturating_sub(since));
                     since = since.max(until);
                 }
             }
@@ -152,13 +155,13 @@ impl TenantStatistics {
         gbps: impl Fn(u64) -> f64,
     ) -> Vec<TenantSummary> {
         let summary = |(name, account): (&String, &Account)| {
-            let total: f64 = account.waited.iter().sum();
-            let held = |(tenant, &cycles): (&String, &f64)| HeldBy {
+            let total: u128 = account.waited.iter().sum();
+            let held = |(tenant, &cycles): (&String, &u128)| HeldBy {
                 tenant: tenant.clone(),
-                cycles: cycles.round() as u64,
-                share: cycles / total,
+                cycles: u64::try_from(cycles).unwrap_or(u64::MAX),
+                share: cycles as f64 / total as f64,
             };
-            let waits = names.iter().zip(&account.waited).filter(|&(_, &cycles)| cycles > 0.0);
+            let waits = names.iter().zip(&account.waited).filter(|&(_, &cycles)| cycles > 0);
             let mut held_by: Vec<HeldBy> = waits.map(held).collect();
             held_by.sort_by(|a, b| b.share.total_cmp(&a.share));
             TenantSummary {

@@ -136,7 +136,7 @@ proptest! {
             let waited: u64 =
                 own.map(|r| (r.accept - r.arrival) + (r.setup - r.loaded - 1) + (r.leaving - r.finish)).sum();
             let charged: u64 = tenant.held_by.iter().map(|held| held.cycles).sum();
-            prop_assert!(waited.abs_diff(charged) <= 2, "{waited} waited, {charged} charged");
+            prop_assert_eq!(waited, charged);
         }
     }
 }
