@@ -25,7 +25,7 @@ impl FixedCore {
 
 impl Core for FixedCore {
     fn function(&self) -> Function {
-        Function::new("fixed", "encrypt")
+        Function::new("fixed", Function::COMPUTE)
     }
 
     fn batch_blocks(&self) -> u32 {

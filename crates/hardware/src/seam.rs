@@ -53,6 +53,9 @@ pub struct Function {
 }
 
 impl Function {
+    /// The operation of a core that has only one, and is no cipher.
+    pub const COMPUTE: &str = "compute";
+
     /// Names a function.
     pub fn new(cipher: impl Into<String>, operation: impl Into<String>) -> Self {
         Self { cipher: cipher.into(), operation: operation.into() }

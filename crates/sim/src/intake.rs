@@ -50,10 +50,10 @@ impl<'a> Intake<'a> {
     }
 
     /// Replaces `cores` with the next run of the workload's backlog, if there is one that needs no
-    /// rebalancing, and gives the number of its first packet. Only before any other packet.
+    /// rebalancing and holds up no tenant, and gives the number of its first packet. Only before any other packet.
     pub(crate) fn next_backlog(&mut self, cores: &mut Vec<u32>) -> Option<u64> {
         cores.clear();
-        if self.window == 1 {
+        if self.window == 1 && self.workload.tenants().is_empty() {
             self.workload.fill_backlog(cores);
         }
         let first = self.numbered;

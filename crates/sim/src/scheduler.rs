@@ -127,10 +127,11 @@ impl Link {
         within("output_fifo", self.output_fifo, 1..=limits::BUFFER_DEPTH)
     }
 
+    /// Rounded down, so that packets which end exactly on a cycle never spill into the next.
     #[inline]
     pub(crate) fn ticks(&self, bits: u64, clock_mhz: f64) -> u128 {
         let per_bit = clock_mhz * Self::TICKS_PER_CYCLE as f64 / (self.rate_gbps * 1e3);
-        match bits as f64 * per_bit + 0.5 {
+        match bits as f64 * per_bit {
             // The wide conversion is slow, and only an absurdly slow link needs it.
             ticks if ticks < 9e18 => (ticks as i64).max(1) as u128,
             ticks => (ticks as u128).max(1),

@@ -64,7 +64,7 @@ impl<'a> Simulation<'a> {
         Self { fidelity, ..self }
     }
 
-    /// Leaves the workload's first packets out of throughput, utilization and latency.
+    /// Leaves the first packets that leave the chip out of throughput, utilization and latency.
     pub fn warmup_packets(self, warmup_packets: u64) -> Self {
         Self { warmup_packets, ..self }
     }

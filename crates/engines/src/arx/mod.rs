@@ -124,8 +124,8 @@ impl ArxCore {
 impl Core for ArxCore {
     fn function(&self) -> Function {
         match self.engine {
-            Engine::UserProgram(_) => Function::new("arx-program", "encrypt"),
-            _ => Function::new(format!("pi{}-star", self.size.bits()), "encrypt"),
+            Engine::UserProgram(_) => Function::new("arx-program", Function::COMPUTE),
+            _ => Function::new(format!("pi{}-star", self.size.bits()), Function::COMPUTE),
         }
     }
 

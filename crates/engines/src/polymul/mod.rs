@@ -169,7 +169,7 @@ fn inner_cycles(levels: &[Level], n: u64) -> u64 {
 
 impl Core for PolymulCore {
     fn function(&self) -> Function {
-        Function::new(format!("polymul-{}", self.params.degree), "encrypt")
+        Function::new(format!("polymul-{}", self.params.degree), Function::COMPUTE)
     }
 
     fn batch_blocks(&self) -> u32 {

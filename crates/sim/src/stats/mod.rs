@@ -24,15 +24,20 @@ use crate::{Chip, Error, Record};
 pub(crate) struct Statistics<'a> {
     chip: &'a Chip,
     warmup_packets: u64,
+    /// How many packets have entered and have left, counted only up to the warm-up.
+    warmup_entered: u64,
+    warmup_left: u64,
+    warmup_end: u64,
     warmup: Tally,
     measured: Tally,
     latency: Histogram,
     transit: Histogram,
     link: LinkUse,
     tenants: TenantStatistics,
-    first_accept: u64,
     first_arrival: u64,
     last_arrival: u64,
+    /// The last arrival that found no line before the chip.
+    last_unhindered: u64,
     /// Measured cycles in which the chip had nothing to do.
     empty_cycles: u64,
     end: u64,
@@ -43,15 +48,18 @@ impl<'a> Statistics<'a> {
         Self {
             chip,
             warmup_packets,
+            warmup_entered: 0,
+            warmup_left: 0,
+            warmup_end: 0,
             warmup: Tally::new(chip.core_count()),
             measured: Tally::new(chip.core_count()),
             latency: Histogram::default(),
             transit: Histogram::default(),
             link: LinkUse::default(),
             tenants: TenantStatistics::new(chip),
-            first_accept: u64::MAX,
             first_arrival: u64::MAX,
             last_arrival: 0,
+            last_unhindered: 0,
             empty_cycles: 0,
             end: 0,
         }
@@ -63,38 +71,32 @@ impl<'a> Statistics<'a> {
 
     #[inline]
     pub(crate) fn admitted(&mut self, job: &Job, head: u64, accept: u64) {
-        if let Some(tenant) = job.packet.tenant {
-            self.tenants.admitted(
-                tenant,
-                job,
-                head,
-                accept,
-                job.packet.number >= self.warmup_packets,
-            );
-        }
+        let measured = self.warmup_entered == self.warmup_packets;
+        self.warmup_entered += u64::from(!measured);
+        self.tenants.admitted(job, head, accept, measured);
     }
 
     #[inline(always)]
     pub(crate) fn retired(&mut self, record: &Record, timing: &Timing) {
-        let measured = record.packet >= self.warmup_packets;
+        let measured = self.warmup_left == self.warmup_packets;
         if measured {
             self.measured.add(record, timing);
             self.latency.record(record.delivered - record.arrival);
             self.transit.record(record.retired - record.accept);
-            self.first_accept = self.first_accept.min(record.accept);
             self.first_arrival = self.first_arrival.min(record.arrival);
             self.last_arrival = self.last_arrival.max(record.arrival);
             self.empty_cycles += record.arrival.saturating_sub(self.end);
-            if let Some(link) = &self.chip.link {
-                self.link.add(link, self.chip.clock_mhz(), timing);
-            }
+            let clock_mhz = self.chip.clock_mhz();
+            let crossing = self.chip.link.map_or(0, |link| self.link.add(&link, clock_mhz, timing));
+            let unhindered =
+                if record.accept - record.arrival <= crossing { record.arrival } else { 0 };
+            self.last_unhindered = self.last_unhindered.max(unhindered);
         } else {
             self.warmup.add(record, timing);
+            (self.warmup_left, self.warmup_end) = (self.warmup_left + 1, record.delivered);
         }
         self.end = record.delivered;
-        if let Some(tenant) = record.tenant {
-            self.tenants.retired(tenant, record, measured);
-        }
+        self.tenants.retired(record, measured);
     }
 
     pub(crate) fn summary(
@@ -120,23 +122,18 @@ impl<'a> Statistics<'a> {
             )
         })?;
 
-        // All the work of the measured packets falls in this window, so no rate can pass its bound.
-        let from_cycle = if self.warmup_packets > 0 { self.first_accept } else { 0 };
-        let window = Measured {
-            from_cycle,
-            cycles: self.end - from_cycle,
-            packets: self.measured.packets(),
-            bits: self.measured.bits as u64,
-        };
         let demand = Demand {
             chip: self.chip,
             tally: &self.measured,
             link: &self.link,
-            window,
+            warmup_end: self.warmup_end,
+            end: self.end,
+            last_unhindered: self.last_unhindered,
             arrivals: self.first_arrival..=self.last_arrival,
             empty_cycles: self.empty_cycles,
             longest_transit: transit_cycles.max,
         };
+        let window = demand.window();
         let busy: f64 = self.measured.cores.iter().map(|core| core.busy as f64).sum();
         let gbps = |bits: u64| self.chip.gbps(bits as f64, window.cycles as f64);
         Ok(Summary {
@@ -148,6 +145,7 @@ impl<'a> Statistics<'a> {
             utilization: (busy / window.cycles as f64 / self.chip.core_count() as f64).min(1.0),
             latency_cycles,
             transit_cycles,
+            first_arrival: self.first_arrival,
             offered_gbps: demand.offered_gbps(),
             overloaded: demand.is_overload(),
             bottleneck: demand.bottleneck(),

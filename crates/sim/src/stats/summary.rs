@@ -24,6 +24,8 @@ pub struct Summary {
     pub latency_cycles: Spread,
     /// From acceptance to retirement.
     pub transit_cycles: Spread,
+    /// The cycle in which the first packet after the warm-up arrived.
+    pub first_arrival: u64,
     /// The rate at which packets arrived; `None` if they all arrived in one cycle.
     pub offered_gbps: Option<f64>,
     /// Packets came faster than the chip could take them, so latency grows with the run's length.
@@ -66,7 +68,7 @@ pub struct Spread {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Measured {
-    /// When the first measured packet was accepted.
+    /// When the warm-up had left; or earlier, if the measured packets needed more time than that.
     pub from_cycle: u64,
     /// From then to the end of the run.
     pub cycles: u64,
@@ -127,10 +129,10 @@ pub struct TenantSummary {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldBy {
-    /// The tenant waited for.
+    /// The tenant waited for; empty for packets without one.
     pub tenant: String,
     /// Cycles, summed over the waiting packets.
-    pub cycles: u64,
+    pub cycles: f64,
     /// Its share of all their waiting.
     pub share: f64,
 }

@@ -18,6 +18,13 @@ use crate::{Chip, Order, Record, TenantId};
 /// Turns remembered at each end. A longer wait is shared out as these were.
 const TURNS: usize = 16;
 
+/// A tenant's number plus 1; 0 owns the packets without a tenant, which can be in the way too.
+type Owner = usize;
+
+fn owner(tenant: Option<TenantId>) -> Owner {
+    tenant.map_or(0, |tenant| usize::from(tenant) + 1)
+}
+
 #[derive(Clone, Default)]
 struct Account {
     packets: u64,
@@ -31,8 +38,7 @@ struct Account {
 
 impl Account {
     #[inline]
-    fn charge(&mut self, holder: TenantId, cycles: u64) {
-        let holder = usize::from(holder);
+    fn charge(&mut self, holder: Owner, cycles: u64) {
         if self.waited.len() <= holder {
             self.waited.resize(holder + 1, 0);
         }
@@ -42,10 +48,11 @@ impl Account {
 
 /// Who was first in one line lately: the tenant, and when its turn ended. Newest first.
 #[derive(Default)]
-struct Line(VecDeque<(TenantId, u64)>);
+struct Line(VecDeque<(Owner, u64)>);
 
 impl Line {
-    fn push(&mut self, tenant: TenantId, until: u64) {
+    #[inline]
+    fn push(&mut self, tenant: Owner, until: u64) {
         match self.0.front_mut() {
             Some(newest) if newest.0 == tenant => newest.1 = until,
             _ => {
@@ -74,8 +81,8 @@ impl Line {
 
 #[derive(Clone, Copy, Default)]
 struct CoreHistory {
-    last_admitted: Option<TenantId>,
-    last_retired: Option<(TenantId, u64)>,
+    last_admitted: Option<Owner>,
+    last_retired: Option<(Owner, u64)>,
 }
 
 pub(super) struct TenantStatistics {
@@ -90,7 +97,7 @@ impl TenantStatistics {
     pub(super) fn new(chip: &Chip) -> Self {
         Self {
             order: chip.scheduler.order,
-            accounts: Vec::new(),
+            accounts: vec![Account::default()],
             cores: vec![CoreHistory::default(); chip.core_count()],
             entry: Line::default(),
             exit: Line::default(),
@@ -98,32 +105,29 @@ impl TenantStatistics {
     }
 
     pub(super) fn expect(&mut self, count: usize) {
-        self.accounts.resize_with(count, Account::default);
+        self.accounts.resize_with(count + 1, Account::default);
     }
 
-    pub(super) fn admitted(
-        &mut self,
-        tenant: TenantId,
-        job: &Job,
-        head: u64,
-        accept: u64,
-        measured: bool,
-    ) {
-        let account = &mut self.accounts[usize::from(tenant)];
+    #[inline]
+    pub(super) fn admitted(&mut self, job: &Job, head: u64, accept: u64, measured: bool) {
+        let tenant = owner(job.packet.tenant);
+        let account = &mut self.accounts[tenant];
         let at_core = self.cores[job.core].last_admitted.replace(tenant);
-        if measured {
+        if measured && tenant > 0 {
             self.entry.charge(account, job.packet.arrival);
             account.charge(at_core.unwrap_or(tenant), accept - head);
         }
         self.entry.push(tenant, accept + job.timing.beats_in);
     }
 
-    pub(super) fn retired(&mut self, tenant: TenantId, record: &Record, measured: bool) {
-        let account = &mut self.accounts[usize::from(tenant)];
+    #[inline]
+    pub(super) fn retired(&mut self, record: &Record, measured: bool) {
+        let tenant = owner(record.tenant);
+        let account = &mut self.accounts[tenant];
         let at_core =
             self.cores[record.core as usize].last_retired.replace((tenant, record.retired));
         let own_retired = std::mem::replace(&mut account.last_retired, record.retired);
-        if measured {
+        if measured && tenant > 0 {
             account.packets += 1;
             account.bits += u128::from(record.bits);
             account.latency.record(record.delivered - record.arrival);
@@ -154,14 +158,18 @@ impl TenantStatistics {
         names: &[String],
         gbps: impl Fn(u64) -> f64,
     ) -> Vec<TenantSummary> {
+        let nobody = String::new();
         let summary = |(name, account): (&String, &Account)| {
             let total: u128 = account.waited.iter().sum();
             let held = |(tenant, &cycles): (&String, &u128)| HeldBy {
                 tenant: tenant.clone(),
-                cycles: u64::try_from(cycles).unwrap_or(u64::MAX),
+                cycles: cycles as f64,
                 share: cycles as f64 / total as f64,
             };
-            let waits = names.iter().zip(&account.waited).filter(|&(_, &cycles)| cycles > 0);
+            let waits = std::iter::once(&nobody)
+                .chain(names)
+                .zip(&account.waited)
+                .filter(|&(_, &cycles)| cycles > 0);
             let mut held_by: Vec<HeldBy> = waits.map(held).collect();
             held_by.sort_by(|a, b| b.share.total_cmp(&a.share));
             TenantSummary {
@@ -172,6 +180,6 @@ impl TenantStatistics {
                 held_by,
             }
         };
-        names.iter().zip(&self.accounts).map(summary).collect()
+        names.iter().zip(&self.accounts[1..]).map(summary).collect()
     }
 }

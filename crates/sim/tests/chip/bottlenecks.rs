@@ -59,6 +59,41 @@ fn the_link() {
 }
 
 #[test]
+fn the_links_fifo() {
+    let chip = |depth| {
+        let mut link = Link::new(62.5);
+        link.input_fifo = depth;
+        fixed(40, 30, 1).link(link)
+    };
+    assert_relieved(Resource::Link, &flat_out(chip(1)), &flat_out(chip(2)));
+}
+
+#[test]
+fn a_slight_overload_is_flagged_and_a_run_that_ends_on_a_burst_is_not() {
+    let chip = fixed(8, 100, 2).build().unwrap();
+    let overloaded = |cores, packets, rate, seed| {
+        let mut traffic = Traffic::new(cores, packets);
+        (traffic.rate, traffic.seed) = (rate, seed);
+        let summary =
+            Simulation::new(&chip).run(&mut Generator::new(&chip, &traffic).unwrap()).unwrap();
+        (summary.overloaded, summary.throughput_gbps)
+    };
+    let capacity = overloaded(Cores::Uniform, 500_000, None, 1).1;
+    assert!(
+        overloaded(
+            Cores::Uniform,
+            500_000,
+            Some(Rate::new(1.012 * capacity, Arrivals::Poisson)),
+            1
+        )
+        .0
+    );
+    let mut bursts = Rate::new(12.0, Arrivals::Bursts);
+    bursts.burst_packets = 128;
+    assert!((1..=30).all(|seed| !overloaded(Cores::RoundRobin, 20_000, Some(bursts), seed).0));
+}
+
+#[test]
 fn ordering() {
     let chip = |depth| {
         fixed(8, 100, 2)

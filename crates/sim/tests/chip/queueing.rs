@@ -14,7 +14,7 @@ fn one_core_under_poisson_load_has_the_md1_mean_wait() {
     for load in [0.3, 0.8] {
         let mut tenants = Tenants::new(2_000_000, 1);
         let rate = Rate::new(load * 256.0 / service, Arrivals::Poisson);
-        tenants.add(&chip, &Tenant::new("only", Function::new("fixed", "encrypt"), rate)).unwrap();
+        tenants.add(&chip, &Tenant::new("only", Function::new("fixed", "compute"), rate)).unwrap();
         let summary = Simulation::new(&chip).run(&mut tenants).unwrap();
         let wait = summary.latency_cycles.mean - service - 4.0;
         let pollaczek_khinchine = load * service / (2.0 * (1.0 - load));

@@ -105,7 +105,7 @@ impl Case {
                 if self.policy.is_some() {
                     packet = Packet::for_function(function).blocks(blocks % 2);
                 }
-                packet.tenant = (tenant > 0).then(|| tenant - 1);
+                packet.tenant = (tenant > 0 && self.backlog == 0).then(|| tenant - 1);
                 if backlog > 0 {
                     backlog -= 1;
                     return Packet::for_core(core as u32);

@@ -80,7 +80,13 @@ fn the_wait_behind_a_slow_tenant_is_charged_to_it() {
     assert!(summary.tenants[0].held_by.is_empty());
     // Two cycles for the input bus, and from its finish at 15 until 105.
     let held = &summary.tenants[1].held_by;
-    assert_eq!((held.len(), &held[0].tenant[..], held[0].cycles), (1, "t0", 92));
+    assert_eq!((held.len(), &held[0].tenant[..], held[0].cycles), (1, "t0", 92.0));
+
+    let (summary, _) = run(&slow_and_fast(Order::Global), &[Packet::for_core(0), two[1]]);
+    assert_eq!(
+        (&summary.tenants[1].held_by[0].tenant[..], summary.tenants[1].held_by[0].cycles),
+        ("", 92.0)
+    );
 }
 
 #[test]
@@ -99,6 +105,31 @@ fn the_link_keeps_fractions_of_a_cycle() {
     assert_eq!(log.column(|r| r.retired), [18, 20, 23, 25]);
     assert_eq!(log.column(|r| r.delivered), [21, 23, 26, 28]);
     assert_eq!((summary.cycles, summary.latency_cycles.max), (28, 28));
+}
+
+#[test]
+fn the_link_does_not_drift_past_a_whole_cycle() {
+    // 256 bits at 3.75 a cycle: every 15th packet ends exactly on a cycle.
+    let (_, log) = run(&fixed(4, 10, 2).link(Link::new(3.75)).build().unwrap(), &packets(&[0; 30]));
+    assert_eq!(
+        log.column(|r| r.accept),
+        (1..=30).map(|n: u64| (n * 1024).div_ceil(15)).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn after_a_warm_up_the_rate_is_the_steady_one_whatever_the_buffers_held() {
+    let sequence: Vec<u32> = (0..2000).map(|packet| packet % 10).collect();
+    for (depth, warmup) in [(1, 1000), (64, 1000), (1, 1001), (64, 1009)] {
+        let chip =
+            fixed(10, 99, 2).scheduler(scheduler(|s| s.input_buffer = depth)).build().unwrap();
+        let (summary, _) = run_with(&chip, &packets(&sequence), |run| run.warmup_packets(warmup));
+        assert!(
+            (0.99 * 25.6..=25.6).contains(&summary.throughput_gbps),
+            "{}",
+            summary.throughput_gbps
+        );
+    }
 }
 
 #[test]
@@ -127,7 +158,7 @@ fn warm_up_is_left_out_of_rates_and_latencies_but_not_of_counts() {
     let (summary, _) =
         run_with(&fixed(1, 10, 2).build().unwrap(), &three, |run| run.warmup_packets(2));
     assert_eq!((summary.cycles, summary.packets, summary.cores[0].busy_cycles), (1015, 3, 30));
-    assert_eq!(summary.measured.map(|m| (m.from_cycle, m.cycles, m.packets)), Some((1000, 15, 1)));
-    assert_eq!((summary.latency_cycles.max, summary.utilization), (15, 10.0 / 15.0));
-    assert!((summary.throughput_gbps - 256.0 / 15.0).abs() < 1e-12);
+    assert_eq!(summary.measured.map(|m| (m.from_cycle, m.cycles, m.packets)), Some((26, 989, 1)));
+    assert_eq!((summary.latency_cycles.max, summary.utilization), (15, 10.0 / 989.0));
+    assert!((summary.throughput_gbps - 256.0 / 989.0).abs() < 1e-12);
 }

@@ -65,7 +65,7 @@ fn adding_a_tenant_leaves_the_others_packets_alone() {
         for &name in names {
             let mut tenant = Tenant::new(
                 name,
-                Function::new("fixed", "encrypt"),
+                Function::new("fixed", "compute"),
                 Rate::new(1.0, Arrivals::Poisson),
             );
             tenant.keys = 5;
