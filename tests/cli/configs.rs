@@ -90,7 +90,8 @@ fn an_error_names_the_file_the_line_the_path_the_value_and_what_was_expected() {
 
 #[test]
 fn what_cannot_be_or_would_be_ignored_is_refused() {
-    let cases: [(&str, &[&str]); 19] = [
+    let cases: [(&str, &[&str]); 20] = [
+        ("siwb --set workload.packets=100.000", &["100.000", "whole number"]),
         ("siwbb", &["Did you mean `siwb`"]),
         ("missing.json", &["cannot read missing.json"]),
         ("siwb --set scheduler.output_bufer=2", &["Did you mean `output_buffer`"]),

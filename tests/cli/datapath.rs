@@ -76,7 +76,11 @@ fn a_file_that_the_chip_would_garble_is_refused_and_nothing_is_written() {
             "pattern-11 --set cores.0.cipher=spnbox-16 --set cores.0.outer_rounds=12 --input in",
             "one cipher",
         ),
-        ("figure-8 --input in", "cannot take a file"),
+        ("figure-8 --input in", "no core of this chip takes a key"),
+        (
+            "mixed --set scheduler.order=global --set cores.0.operation=table-gen --set workload=null --input in",
+            "cannot take a file",
+        ),
         ("aes --set cores.0.mode=cbc --input in", "cannot take a file"),
         ("siwb --set scheduler.order=per-tenant --input in", "out of order"),
         ("siwb --trace short.csv --input in", "6 blocks early"),

@@ -82,8 +82,15 @@ const CASES: &[(&str, &str)] = &[
     (TENANTS, "workload.tenants.0.keys=1"),
 ];
 
-/// They say what the file is, or guard a trace; other tests show what they refuse.
-const DESCRIPTIVE: [&str; 4] = ["$schema", "version", "description", "workload.trace_sha256"];
+/// They say what the file is, or guard a file; other tests show what they refuse.
+const DESCRIPTIVE: [&str; 6] = [
+    "$schema",
+    "version",
+    "description",
+    "workload.trace_sha256",
+    "technology_sha256",
+    "cores.0.program_sha256",
+];
 
 fn keys(path: &str, schema: &Value) -> Vec<String> {
     match (schema["items"]["properties"].is_object(), schema["properties"].as_object()) {

@@ -69,6 +69,28 @@ fn it_says_so_when_nothing_meets_the_constraints() {
 }
 
 #[test]
+fn it_says_when_latency_or_the_winner_means_little() {
+    let (sandbox, search) = (
+        Sandbox::new(),
+        "optimize siwb --set workload.packets=999 --vary cores.0.count=1,4 --minimize area_mm2",
+    );
+    assert!(
+        sandbox
+            .ok(&format!("{search} --subject-to latency_p99_us<5000"))
+            .contains("arrive at once")
+    );
+    assert!(
+        sandbox
+            .ok(&format!("{search} --set workload.rate_gbps=5"))
+            .contains("offered more than it can take")
+    );
+    let best = sandbox
+        .json(&format!("{search} --set workload.rate_gbps=5 --subject-to overloaded<1"))["best"]
+        .take();
+    assert_eq!(best["cores.0.count"], 4);
+}
+
+#[test]
 fn an_unknown_or_absent_metric_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.refused(

@@ -165,5 +165,50 @@ fn a_setting_that_changes_nothing_or_rests_on_a_guess_is_warned_of() {
             .warnings("run arx --set cores.0.variant=quad --set cores.0.word_bits=32")
             .contains("guess")
     );
+    assert!(sandbox.warnings("run figure-8 --set workload.keys=2").contains("keys has no effect"));
     assert_eq!(sandbox.warnings("run pattern-0"), "");
+}
+
+#[test]
+fn a_guess_is_saved_with_the_figures_that_rest_on_it() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("run arx --set cores.0.variant=quad --set cores.0.word_bits=32");
+    assert!(report["caveats"][0].as_str().unwrap().contains("guess"));
+    let sweep = sandbox.json("sweep arx --set cores.0.variant=quad --vary cores.0.word_bits=16,32");
+    assert_eq!(column(&sweep["points"], "guessed_timing"), json!([false, true]));
+}
+
+#[test]
+fn a_new_cipher_under_an_old_ciphers_rounds_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("filled.json", sandbox.ok("config upwb"));
+    let warning = sandbox.warnings("run filled.json --set cores.0.cipher=warx-16");
+    assert!(
+        warning.contains("inner_rounds 32 (its own: 24), outer_rounds 10 (its own: 7)"),
+        "{warning}"
+    );
+    assert_eq!(
+        sandbox.warnings("run upwb --set cores.0.cipher=warx-16 --set cores.0.outer_rounds=9"),
+        ""
+    );
+}
+
+#[test]
+fn a_report_does_not_run_again_with_a_file_that_has_changed() {
+    let sandbox = Sandbox::new();
+    let program = std::fs::read_to_string(
+        crate::support::project().join("examples/arx/chacha-quarter-round.ppe"),
+    )
+    .unwrap();
+    for (setting, text) in [
+        ("arx --set cores.0.program=f", program),
+        ("siwb --set technology=f", sandbox.ok("config --technology")),
+    ] {
+        sandbox.write("f", &text);
+        sandbox.write("report.json", sandbox.ok(&format!("run {setting} --format json")));
+        sandbox.write("f", text.replace('\n', "\r\n"));
+        sandbox.ok("run report.json");
+        sandbox.write("f", text + "\n");
+        sandbox.refused("run report.json", &["_sha256", "is not the file that was run"]);
+    }
 }

@@ -100,6 +100,13 @@ fn what_is_passed_over_or_assumed_is_warned_of() {
         assert_eq!(run(&sandbox, &form), clean, "{form}");
         assert!(sandbox.warnings("run siwb --trace t.csv").contains(warning), "{form}");
     }
+    sandbox.write("t.csv", "core,key\n0,\"a\n1,b\n2,c\"\n");
+    assert!(sandbox.warnings("run siwb --trace t.csv").contains("line 3 looks like a row"));
+    sandbox.write("t.csv", "core,arrival\n0,5000\n0,5001\n0,5002\n");
+    assert!(
+        sandbox.warnings("run siwb --trace t.csv").contains("first packet arrives in cycle 5000")
+    );
+    assert_eq!(sandbox.json("run siwb --trace t.csv")["bottleneck"]["kind"], "core");
     sandbox.write("t.csv", CLEAN.replace("blue", "Red."));
     assert!(sandbox.warnings("run siwb --trace t.csv").contains("`red` and `Red.` count as two"));
 }

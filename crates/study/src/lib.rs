@@ -14,6 +14,7 @@ pub mod input;
 pub mod limits;
 pub mod metrics;
 pub mod names;
+mod number;
 pub mod optimize;
 pub mod patterns;
 mod report;

@@ -136,6 +136,7 @@ const SIMULATED: &[(&str, Reader)] = &[
     ("overloaded", |r| Figure::Flag(r.summary.overloaded)),
     ("bound_gbps", |r| Figure::Real(r.summary.bottleneck.bound_gbps)),
     ("bottleneck", |r| Figure::Resource(r.summary.bottleneck.kind)),
+    ("guessed_timing", |r| Figure::Flag(!r.caveats.is_empty())),
     ("verified_blocks", |r| r.summary.verified_blocks.map_or(Figure::Missing, Figure::Count)),
 ];
 
@@ -178,7 +179,7 @@ pub fn is_estimate(name: &str) -> bool {
 
 /// Whether a metric's values are numbers, and not flags or names.
 pub fn is_numeric(name: &str) -> bool {
-    !matches!(name, "overloaded" | "bottleneck" | "meets_clock" | "extrapolated")
+    !matches!(name, "overloaded" | "bottleneck" | "guessed_timing" | "meets_clock" | "extrapolated")
 }
 
 /// The one of `known` that a user means.

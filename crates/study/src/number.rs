@@ -2,7 +2,7 @@
 
 /// An error is a hint to add to the message, or empty.
 #[inline(always)]
-pub(super) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
+pub(crate) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
     let push = |value: u64, digit: &u8| {
         digit.is_ascii_digit().then(|| value * 10 + u64::from(digit - b'0'))
     };

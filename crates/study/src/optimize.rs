@@ -196,13 +196,18 @@ impl Search {
         matches!(self.verdict(results, point), Verdict::Feasible)
     }
 
+    /// Whether the objective or a constraint is a latency.
+    pub fn latency_matters(&self) -> bool {
+        self.trade_off
+            .iter()
+            .any(|aim| aim.metric.contains("latency") || aim.metric.contains("tenant_p99"))
+    }
+
     fn verdict(&self, results: &Results, point: &Point) -> Verdict {
-        let is_latency =
-            |aim: &Objective| aim.metric.contains("latency") || aim.metric.contains("tenant_p99");
         if results.figure(point, "meets_clock") == Figure::Flag(false) {
             return Verdict::TooFast;
         }
-        if self.trade_off.iter().any(is_latency) && results.is_overloaded(point) {
+        if self.latency_matters() && results.is_overloaded(point) {
             return Verdict::Overloaded;
         }
         let excesses =

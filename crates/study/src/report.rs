@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wbsim_sim::{Chip, Summary};
 
+use crate::config::chip;
 use crate::estimate::Estimate;
-use crate::scenario::build_chip;
 use crate::{Config, Error, FORMAT_VERSION};
 
 /// The result of a run. As JSON, the members of `summary` stand beside the others.
@@ -28,31 +28,15 @@ pub struct Report {
     /// The estimated block RAMs of all polynomial multipliers, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub block_rams: Option<u64>,
+    /// Why some of these times are less sure than the rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<String>,
     /// What the user should know about how the input was read. They are not saved.
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
 impl Report {
-    pub(crate) fn new(
-        config: Value,
-        summary: Summary,
-        estimate: Result<Estimate, String>,
-        block_rams: Option<u64>,
-        warnings: Vec<String>,
-    ) -> Self {
-        let no_estimate = estimate.as_ref().err().cloned();
-        Self {
-            version: FORMAT_VERSION,
-            config,
-            summary,
-            estimate: estimate.ok(),
-            no_estimate,
-            block_rams,
-            warnings,
-        }
-    }
-
     /// Whether JSON text is meant as a report, and not as a config.
     pub fn is_one(text: &str) -> bool {
         #[derive(Deserialize)]
@@ -65,9 +49,12 @@ impl Report {
     /// Reads a saved report. `name` stands for it in messages.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
         check_version(name, text)?;
-        let report: Self = serde_json::from_str(text).map_err(|error| {
-            Error::input(format!("{name}: not a report of `wbsim run`: {error}"))
-        })?;
+        // The summary alone first: flattened, an error in it would lose its line.
+        let report: Self = serde_json::from_str::<Summary>(text)
+            .and_then(|_| serde_json::from_str(text))
+            .map_err(|error| {
+                Error::input(format!("{name}: not a report of `wbsim run`: {error}"))
+            })?;
         if !report.config["clock_mhz"].as_f64().is_some_and(|clock| clock > 0.0) {
             return Err(Error::input(format!(
                 "{name}: config.clock_mhz: expected a number above 0"
@@ -89,7 +76,7 @@ impl Report {
     /// Builds the chip again. The workload's trace need not exist any more.
     pub fn chip(&self) -> Result<Chip, Error> {
         let config = Config::from_value("the report's config", self.config.clone())?;
-        Ok(build_chip(&mut config.settings()?).map_err(|problem| config.locate(problem))?.0)
+        Ok(chip::build(&mut config.settings()?).map_err(|problem| config.locate(problem))?.0)
     }
 }
 

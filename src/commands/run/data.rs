@@ -27,7 +27,7 @@ pub(super) struct DataArgs {
     #[arg(long, value_name = "HEX")]
     iv: Option<String>,
     /// Send this file through the chip; its length sets the number of packets
-    #[arg(long, value_name = "FILE", requires_all = ["output", "any_key"])]
+    #[arg(long, value_name = "FILE", requires = "output")]
     input: Option<PathBuf>,
     /// Where the chip's result goes
     #[arg(long, value_name = "FILE", requires = "input")]
@@ -55,6 +55,7 @@ impl DataArgs {
             ("--key", self.key.is_some()),
             ("--key-file", self.key_file.is_some()),
             ("--iv", self.iv.is_some()),
+            ("--input", self.input.is_some()),
         ];
         if let Some((flag, _)) =
             given.iter().find(|&&(_, given)| given && fidelity != Fidelity::Datapath)
@@ -69,10 +70,16 @@ impl DataArgs {
         };
         let iv = self.iv.as_deref().map(|iv| hex_text::key("--iv", iv)).transpose()?;
         let mut scenario = config.check()?;
+        let groups = scenario.config()["cores"].take();
+        let mut groups = groups.as_array().into_iter().flatten();
+        if key.is_some()
+            && !groups.clone().any(|group| group["engine"] == "ftp" || group["engine"] == "aes")
+        {
+            return Err(Failure::input("no core of this chip takes a key"));
+        }
         let has_iv =
             |group: &serde_json::Value| group["mode"].as_str().is_some_and(|mode| mode != "ecb");
-        if iv.is_some() && !scenario.config()["cores"].as_array().into_iter().flatten().any(has_iv)
-        {
+        if iv.is_some() && !groups.any(has_iv) {
             return Err(Failure::input("--iv: no core of this chip has a mode that uses an IV"));
         }
 
@@ -80,6 +87,9 @@ impl DataArgs {
         if let Some(path) = &self.input {
             let block_bytes = block_bytes(scenario.chip())
                 .map_err(|why| Failure::input(format!("--input: {why}")))?;
+            if key.is_none() {
+                return Err(Failure::input("--input needs --key or --key-file"));
+            }
             let (file, bytes) =
                 open_with_length(path).map_err(|error| Failure::reading(path, &error))?;
             if bytes == 0 || bytes % block_bytes != 0 {

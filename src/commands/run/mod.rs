@@ -46,6 +46,13 @@ impl Args {
         let fidelity = self.fidelity.fidelity;
         let (scenario, mut data) = self.data.prepare(self.config.load()?, fidelity)?;
         let chip = scenario.chip();
+        let sets_length = |setting: &String| {
+            setting.starts_with("workload.packets=") || setting.starts_with("workload.repeat=")
+        };
+        if self.data.output.is_some() && self.config.overrides.set.settings.iter().any(sets_length)
+        {
+            console::warn("the length of --input sets the number of packets, in place of --set");
+        }
 
         let inputs = scenario.input_files().into_iter().chain(self.data.input_files());
         let mut outputs =
@@ -56,6 +63,12 @@ impl Args {
         let mut data_file = create(&self.data.output)?;
         let mut watch =
             self.pictures.watch(&scenario, fidelity, self.format.format, &mut outputs)?;
+
+        progress::warn_if_long(
+            &scenario,
+            fidelity,
+            watch.observer().is_some_and(|watch| !watch.watched_cycles().is_empty()),
+        );
 
         let mut log = log_file.as_mut().map(|file| PacketLog::new(chip, file));
         let mut trace = trace_file.as_mut().map(|file| TraceWriter::new(chip, file));

@@ -113,16 +113,18 @@ pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
     }
     facts.push(("Transit", spread(report, summary.transit_cycles)));
     if let Some(verified) = summary.verified_blocks {
-        let unchecked =
-            if verified < summary.blocks { "; the other cores compute nothing" } else { "" };
-        facts.push((
-            "Verified",
-            format!(
-                "{verified} of {} equal the reference{unchecked}",
-                plural(summary.blocks, "block")
+        let checked = match summary.blocks.saturating_sub(verified) {
+            0 => format!("{verified} of {} equal the reference", plural(summary.blocks, "block")),
+            _ if verified == 0 => {
+                "nothing to compare: these cores pass data through unchanged".to_owned()
+            }
+            rest => format!(
+                "{verified} blocks equal the reference; {rest} went through cores that compute nothing"
             ),
-        ));
+        };
+        facts.push(("Verified", checked));
     }
+    facts.extend(report.caveats.iter().map(|caveat| ("Guessed", caveat.clone())));
     facts.extend(estimates(report));
     facts
 }
@@ -208,11 +210,12 @@ pub fn tenants(report: &Report) -> Option<Table> {
 fn holders(tenant: &TenantSummary) -> String {
     let main = tenant.held_by.iter().take(3).filter(|held| held.share >= 0.005);
     let named = main.map(|held| {
-        format!(
-            "{} {:.0}%",
-            if held.tenant == tenant.name { "itself" } else { &held.tenant },
-            held.share * 100.0
-        )
+        let name = match held.tenant.as_str() {
+            "" => "no tenant",
+            name if name == tenant.name => "itself",
+            name => name,
+        };
+        format!("{name} {:.0}%", held.share * 100.0)
     });
     named.collect::<Vec<String>>().join(", ")
 }

@@ -24,6 +24,15 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
             sweep::settings(results, best)
         ));
         sentences.push(format!("Feasible: {} of {all}.", search.feasible_points));
+        if results.is_overloaded(best) {
+            sentences.push(
+                "It is offered more than it can take; constrain `overloaded<1` to rule that out."
+                    .to_owned(),
+            );
+        }
+        if results.figure(best, "guessed_timing") == Figure::Flag(true) {
+            sentences.push("Its timing rests on a guess.".to_owned());
+        }
         let is_estimated = wbsim_study::metrics::is_estimate(metric);
         if is_estimated && results.figure(best, "extrapolated") == Figure::Flag(true) {
             sentences.push(format!(
@@ -33,6 +42,12 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
     } else {
         let asked = if constraints.is_empty() { String::new() } else { format!(": {constraints}") };
         sentences.push(format!("Nothing meets the constraints{asked}. Tried {all}."));
+    }
+    let is_backlog = |point: &Point| {
+        results.figure(point, "overloaded") == Figure::Flag(true) && !results.is_overloaded(point)
+    };
+    if search.latency_matters() && results.points.iter().any(is_backlog) {
+        sentences.push("All packets arrive at once, so latency only measures the length of the run. Give the workload a rate_gbps.".to_owned());
     }
     let left_out = [
         (results.points.iter().filter(|point| point.error.is_some()).count() as u64, "invalid"),

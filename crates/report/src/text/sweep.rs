@@ -62,6 +62,9 @@ pub fn table<'p>(
             "clock too fast".to_owned()
         }
         None if results.is_overloaded(point) => "overloaded".to_owned(),
+        None if results.figure(point, "guessed_timing") == Figure::Flag(true) => {
+            "guessed timing".to_owned()
+        }
         None => String::new(),
     };
     let has_notes = points.iter().any(|point| !note(point).is_empty());

@@ -1,16 +1,16 @@
 //! From a group's keys to its cores. Each engine fills in its own defaults.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use wbsim_cipher::Algorithm;
 use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams, Program};
 use wbsim_hardware::{Core, FixedCore, FtpCore, FtpParams, Operation};
 
+use super::pinned;
 use super::problem::{Problem, only_keys};
 use super::settings::{Alternative, CoreGroup};
 use super::values::{Choice, Engine, UnitsBuilt, fill};
-use crate::{input, limits, names};
+use crate::names;
 
 /// The cores of one group.
 pub(crate) struct Group {
@@ -24,7 +24,7 @@ pub(crate) struct Group {
     /// Of one polynomial multiplier.
     pub(crate) block_rams: Option<u64>,
     /// What a user of its cycle counts should be told.
-    pub(crate) warning: Option<&'static str>,
+    pub(crate) caveat: Option<&'static str>,
 }
 
 fn keys_of(engine: Engine) -> &'static [&'static str] {
@@ -47,7 +47,9 @@ fn keys_of(engine: Engine) -> &'static [&'static str] {
         ],
         Engine::Fixed => &["count", "engine", "cycles", "blocks"],
         Engine::Aes => &["count", "engine", "operation", "mode", "pipelined", "blocks"],
-        Engine::Arx => &["count", "engine", "variant", "word_bits", "blocks", "program"],
+        Engine::Arx => {
+            &["count", "engine", "variant", "word_bits", "blocks", "program", "program_sha256"]
+        }
         Engine::Polymul => &["count", "engine", "degree", "levels", "digit_bits", "bus_bits"],
     }
 }
@@ -63,7 +65,7 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
         switch_cycles: 0,
         ftp: None,
         block_rams: None,
-        warning: None,
+        caveat: None,
     };
     match engine {
         Engine::Ftp => ftp(keys, &mut group)?,
@@ -71,7 +73,7 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
         Engine::Aes => group.designs.push(Arc::new(aes(keys)?)),
         Engine::Arx => {
             let core = arx(keys)?;
-            group.warning = core.warning();
+            group.caveat = core.warning();
             group.designs.push(Arc::new(core));
         }
         Engine::Polymul => {
@@ -179,10 +181,9 @@ fn arx(keys: &mut CoreGroup) -> Result<ArxCore, Problem> {
     let mut params = ArxParams::default();
     params.variant = fill(&mut keys.variant, params.variant);
     params.blocks = *keys.blocks.get_or_insert(params.blocks);
-    if let Some(file) = &mut keys.program {
-        *file = super::absolute(Path::new(file));
-        let text = input::read_text(Path::new(file), limits::CONFIG_BYTES);
-        let text = text.map_err(|error| Problem::new("program", error))?;
+    if let Some((file, text)) =
+        pinned::read("program", &mut keys.program, &mut keys.program_sha256)?
+    {
         let program = Program::assemble(&text)
             .map_err(|error| Problem::new("program", format!("{file}, {error}")))?;
         (params.word_bits, params.program) = (program.word_bits(), Some(text));
@@ -200,4 +201,36 @@ fn polymul(keys: &mut CoreGroup) -> Result<PolymulCore, Problem> {
         keys.levels.get_or_insert_with(|| params.levels.iter().copied().map(Choice).collect());
     params.levels = levels.iter().map(|level| level.0).collect();
     Ok(PolymulCore::new(&params)?)
+}
+
+/// A warning if a group's cipher was overridden while the config spells out another cipher's shape,
+/// as a report's config does.
+pub(crate) fn kept_from_another_cipher(
+    keys: &CoreGroup,
+    path: &str,
+    is_set: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let is_set = |key: &str| is_set(&format!("{path}.{key}"));
+    let cipher = keys.cipher.filter(|_| is_set("cipher") || is_set("operation"))?.0;
+    let own =
+        FtpParams::new(cipher, keys.operation.map_or(Operation::Encrypt, |operation| operation.0));
+    let shape = [
+        ("inner_rounds", keys.inner_rounds, own.inner_rounds),
+        ("outer_rounds", keys.outer_rounds, own.outer_rounds),
+        ("nlt_units", keys.nlt_units, own.nlt_units),
+        ("lt_units", keys.lt_units, own.lt_units),
+    ];
+    let kept = |(key, given, own): (&str, Option<u32>, u32)| {
+        given
+            .filter(|&given| given != own && !is_set(key))
+            .map(|given| format!("{key} {given} (its own: {own})"))
+    };
+    let kept: Vec<String> = shape.into_iter().filter_map(kept).collect();
+    (!kept.is_empty()).then(|| {
+        format!(
+            "{path} runs {} with the config's {}; set a key to null for the cipher's own",
+            cipher.name(),
+            kept.join(", ")
+        )
+    })
 }

@@ -1,6 +1,8 @@
 //! A config as it was written, with any overrides, before it is checked.
 
+pub(crate) mod chip;
 pub(crate) mod cores;
+pub(crate) mod pinned;
 pub(crate) mod problem;
 mod schema;
 pub(crate) mod settings;
@@ -120,7 +122,16 @@ impl Config {
 
     /// Fills in the defaults and checks everything but the rows of a trace.
     pub fn check(&self) -> Result<Scenario, Error> {
-        Scenario::new(self.settings()?).map_err(|problem| self.locate(problem))
+        let settings = self.settings()?;
+        let is_set = |path: &str| self.set_paths().any(|set| set == path);
+        let groups = settings.cores.iter().enumerate();
+        let kept = |(place, keys)| {
+            cores::kept_from_another_cipher(keys, &format!("cores.{place}"), &is_set)
+        };
+        let warnings = groups.filter_map(kept).collect();
+        let mut scenario = Scenario::new(settings).map_err(|problem| self.locate(problem))?;
+        scenario.warnings = warnings;
+        Ok(scenario)
     }
 
     pub(crate) fn settings(&self) -> Result<Settings, Error> {
@@ -229,6 +240,8 @@ impl Config {
 pub(crate) fn typed_value(schema: &Value, text: &str) -> Value {
     let text = text.trim();
     match syntax::parse(text) {
+        // JSON would read `100.000` as 100, where a person may have meant thousands.
+        Ok(_) if schema["type"] == "integer" && text.ends_with(".000") => text.into(),
         Ok((value, _)) if schema["type"] != "string" || value.is_string() || value.is_null() => {
             value
         }

@@ -133,6 +133,9 @@ fn list(schema: &Value, items: &[Value]) -> Result<Value, Problem> {
 fn number(schema: &Value, value: &Value) -> Result<Value, Problem> {
     let number: Option<serde_json::Number> = match value {
         Value::Number(number) => Some(number.clone()),
+        Value::String(text) if schema["type"] == "integer" => {
+            crate::number::whole(text.trim().as_bytes(), b';').ok().map(Into::into)
+        }
         Value::String(text) => text.trim().parse().ok(),
         _ => None,
     };

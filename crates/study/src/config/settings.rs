@@ -42,6 +42,8 @@ pub(crate) struct Settings {
     pub(crate) workload: Option<WorkloadSettings>,
     /// A file that replaces the built-in area and power figures, relative to the config.
     pub(crate) technology: Option<String>,
+    /// The SHA-256 that the text of the technology file must have.
+    pub(crate) technology_sha256: Option<String>,
 }
 
 /// Equal cores.
@@ -98,6 +100,8 @@ pub(crate) struct CoreGroup {
     /// arx: a file of assembly for the programmable element, relative to the config. Default: the
     /// star operation.
     pub(crate) program: Option<String>,
+    /// arx: the SHA-256 that the text of the program must have.
+    pub(crate) program_sha256: Option<String>,
     /// polymul: coefficients of each operand. Default 8467.
     pub(crate) degree: Option<u32>,
     /// polymul: the Karatsuba levels, outermost first. Default: one, parallel.
@@ -226,7 +230,7 @@ pub(crate) struct TenantSettings {
     pub(crate) name: Option<String>,
     /// A cipher that some core runs, as a report names it.
     pub(crate) cipher: String,
-    /// Default encrypt.
+    /// Default encrypt. Left out for a core that is no cipher.
     pub(crate) operation: Option<Choice<Operation>>,
     /// Its mean offered load.
     #[schemars(range(min = 0.000000001, max = 1_000_000))]

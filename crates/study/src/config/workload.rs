@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use wbsim_hardware::Operation;
+use wbsim_hardware::{Function, Operation};
 use wbsim_sim::Chip;
 use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic};
 
@@ -187,7 +187,13 @@ fn tenant(keys: &mut TenantSettings, place: usize, chip: &Chip) -> Result<Tenant
     }
     keys.name = Some(name.clone());
 
-    let operation = fill(&mut keys.operation, Operation::Encrypt).name();
+    let computes =
+        keys.operation.is_none() && find_function(chip, &keys.cipher, Function::COMPUTE).is_ok();
+    let operation = if computes {
+        Function::COMPUTE
+    } else {
+        fill(&mut keys.operation, Operation::Encrypt).name()
+    };
     let function = find_function(chip, &keys.cipher, operation)
         .map_err(|message| Problem::new("cipher", message))?;
     keys.cipher.clone_from(&function.cipher);
@@ -209,7 +215,7 @@ pub(crate) fn find_function<'c>(
     chip: &'c Chip,
     cipher: &str,
     operation: &str,
-) -> Result<&'c wbsim_hardware::Function, String> {
+) -> Result<&'c Function, String> {
     let mut functions = chip.functions();
     functions
         .find(|f| names::same(&f.cipher, cipher) && names::same(&f.operation, operation))

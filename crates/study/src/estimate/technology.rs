@@ -1,14 +1,13 @@
 //! The figures behind the estimates, each with its source.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use crate::config::syntax;
 use crate::config::values::Engine;
-use crate::{Error, input, limits, names};
+use crate::names;
 
 /// The built-in technology file, as a start for one's own.
 pub const TECHNOLOGY: &str = include_str!("../../data/technology.json");
@@ -127,13 +126,7 @@ impl Technology {
         &BUILT_IN
     }
 
-    pub(crate) fn from_file(path: &Path) -> Result<Self, Error> {
-        let text = input::read_text(path, limits::CONFIG_BYTES)?;
-        Self::parse(&text)
-            .map_err(|problem| Error::input(format!("{}, {problem}", input::shown(path))))
-    }
-
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let (value, _) = syntax::parse(text)?;
         let technology: Self =
             serde_path_to_error::deserialize(value).map_err(|error| error.to_string())?;

@@ -1,18 +1,20 @@
 //! A checked config, ready to run.
 
+mod warnings;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use wbsim_sim::placement::Policy;
 use wbsim_sim::workload::{Generator, Tenants, Truncated, Workload};
-use wbsim_sim::{Chip, Data, Link, Order, Scheduler, Simulation, Summary};
+use wbsim_sim::{Chip, Data, Simulation, Summary};
 
-use crate::config::cores::{self, Group};
 use crate::config::problem::Problem;
-use crate::config::settings::{SchedulerSettings, Settings};
-use crate::config::values::{Real, fill};
+use crate::config::settings::Settings;
+use crate::config::values::fill;
 use crate::config::workload::{self, Recipe};
+use crate::config::{chip, pinned};
 use crate::estimate::{Design, Technology};
 use crate::input::{self, STANDARD_INPUT};
 use crate::trace::TraceReader;
@@ -26,49 +28,16 @@ pub struct Scenario {
     /// The area, or why there is no estimate.
     design: Result<Design, String>,
     block_rams: Option<u64>,
-    core_warnings: BTreeSet<&'static str>,
-}
-
-/// The chip of a config, with the defaults of its keys filled in.
-pub(crate) fn build_chip(settings: &mut Settings) -> Result<(Chip, Vec<Group>), Problem> {
-    let mut builder = Chip::builder(settings.clock_mhz.get_or_insert(Real(800.0)).0);
-    let mut groups = Vec::new();
-    for (place, keys) in settings.cores.iter_mut().enumerate() {
-        let group =
-            cores::build(keys).map_err(|problem| problem.inside(format!("cores.{place}")))?;
-        builder = builder.switching_cores(
-            group.count as usize,
-            group.designs.clone(),
-            group.switch_cycles,
-        );
-        groups.push(group);
-    }
-    builder = builder.scheduler(scheduler(settings.scheduler.get_or_insert_default()));
-    if let Some(keys) = &mut settings.link {
-        let mut link = Link::new(keys.rate_gbps.0);
-        link.input_fifo = *keys.input_fifo.get_or_insert(link.input_fifo);
-        link.output_fifo = *keys.output_fifo.get_or_insert(link.output_fifo);
-        builder = builder.link(link);
-    }
-    Ok((builder.build()?, groups))
-}
-
-fn scheduler(keys: &mut SchedulerSettings) -> Scheduler {
-    let mut scheduler = Scheduler::default();
-    scheduler.dispatch = fill(&mut keys.dispatch, scheduler.dispatch);
-    scheduler.order = fill(&mut keys.order, scheduler.order);
-    scheduler.input_buffer = *keys.input_buffer.get_or_insert(scheduler.input_buffer);
-    scheduler.output_buffer = *keys.output_buffer.get_or_insert(scheduler.output_buffer);
-    scheduler.bus_bits = *keys.bus_bits.get_or_insert(scheduler.bus_bits);
-    scheduler.rebalance_window = *keys.rebalance_window.get_or_insert(scheduler.rebalance_window);
-    scheduler
+    caveats: BTreeSet<&'static str>,
+    /// Of how the config was overridden.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Scenario {
     pub(crate) fn new(mut settings: Settings) -> Result<Self, Problem> {
         settings.schema = None;
         settings.version = Some(FORMAT_VERSION);
-        let (chip, groups) = build_chip(&mut settings)?;
+        let (chip, groups) = chip::build(&mut settings)?;
         let recipe = workload::build(settings.workload.get_or_insert_default(), &chip);
         let recipe = recipe.map_err(|problem| problem.inside("workload"))?;
         if let Recipe::Tenants { .. } = recipe {
@@ -81,21 +50,21 @@ impl Scenario {
             }
         }
 
-        let replaced = settings.technology.as_mut().map(|file| {
-            *file = crate::config::absolute(Path::new(file));
-            Technology::from_file(Path::new(file))
-                .map_err(|error| Problem::new("technology", error))
-        });
-        let design = Design::new(
-            replaced.transpose()?.as_ref().unwrap_or(Technology::built_in()),
-            &chip,
-            &groups,
-        );
+        let parse = |(file, text): (String, String)| {
+            Technology::parse(&text)
+                .map_err(|problem| Problem::new("technology", format!("{file}, {problem}")))
+        };
+        let replaced =
+            pinned::read("technology", &mut settings.technology, &mut settings.technology_sha256)?;
+        let replaced = replaced.map(parse).transpose()?;
+        let design =
+            Design::new(replaced.as_ref().unwrap_or(Technology::built_in()), &chip, &groups);
         let rams =
             groups.iter().filter_map(|group| Some(group.block_rams? * u64::from(group.count)));
-        let core_warnings = groups.iter().filter_map(|group| group.warning).collect();
+        let caveats = groups.iter().filter_map(|group| group.caveat).collect();
         Ok(Self {
-            core_warnings,
+            caveats,
+            warnings: Vec::new(),
             block_rams: rams.reduce(|a, b| a + b),
             settings,
             chip,
@@ -188,9 +157,18 @@ impl Scenario {
                 summary
             }
         };
-        warnings.extend(self.config_warnings(!summary.tenants.is_empty()));
+        warnings.extend(self.run_warnings(&summary));
         let estimate = self.design.as_ref().map(|design| design.estimate(&summary));
-        Ok(Report::new(config, summary, estimate.map_err(String::clone), self.block_rams, warnings))
+        Ok(Report {
+            version: FORMAT_VERSION,
+            no_estimate: estimate.as_ref().err().map(ToString::to_string),
+            estimate: estimate.ok(),
+            block_rams: self.block_rams,
+            caveats: self.caveats(),
+            config,
+            summary,
+            warnings,
+        })
     }
 
     /// Reads the whole trace, if the workload is one, and gives the warnings of a run.
@@ -214,22 +192,6 @@ impl Scenario {
             Some(blocks) => simulation.run(&mut Truncated::new(&self.chip, workload, blocks))?,
             None => simulation.run(workload)?,
         })
-    }
-
-    fn config_warnings(&self, has_tenants: bool) -> Vec<String> {
-        let mut warnings: Vec<String> =
-            self.core_warnings.iter().map(|&text| text.to_owned()).collect();
-        // These two are not refused, so that a tenants' config can replay a trace.
-        let placement = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
-        if placement.is_some() && !matches!(self.recipe, Recipe::Tenants { .. }) {
-            warnings.push(
-                "scheduler.placement has no effect: this workload names its cores".to_owned(),
-            );
-        }
-        if self.chip.scheduler().order == Order::PerTenant && !has_tenants {
-            warnings.push("scheduler.order has no effect: this workload has no tenants".to_owned());
-        }
-        warnings
     }
 
     pub(crate) fn seed(&self) -> u64 {

@@ -2,12 +2,11 @@
 
 use crate::metrics::Figure;
 
-/// The mean of numbers; whether any flag was raised; the commonest name, the earliest among equals.
+/// The mean of numbers; otherwise the commonest figure, the earliest among equals.
 pub(super) fn combine(figures: &[Figure]) -> Figure {
     match figures[0] {
         first if figures.iter().all(|figure| *figure == first) => first,
-        Figure::Flag(_) => Figure::Flag(true),
-        Figure::Resource(_) => {
+        Figure::Flag(_) | Figure::Resource(_) => {
             let count = |figure: &&Figure| figures.iter().filter(|other| other == figure).count();
             figures.iter().rev().max_by_key(count).copied().unwrap_or(Figure::Missing)
         }

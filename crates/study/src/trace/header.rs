@@ -110,7 +110,7 @@ pub(super) fn from_data(line: &[u8]) -> Option<Layout> {
         SEPARATORS.into_iter().rev().skip(1).chain([b' ']).find(|mark| trim(line).contains(mark));
     let separator = separator.unwrap_or(b',');
     let cells = cells(line, separator);
-    let is_number = |cell: &String| super::number::whole(cell.as_bytes(), separator).is_ok();
+    let is_number = |cell: &String| crate::number::whole(cell.as_bytes(), separator).is_ok();
     let is_data = is_number(cells.first()?)
         && cells.iter().take(3).all(|cell| cell.is_empty() || is_number(cell));
     is_data.then(|| Layout { separator, columns: (0..COLUMNS.len()).map(Some).collect() })

@@ -2,7 +2,6 @@
 //! that is warned of, or an error.
 
 mod header;
-mod number;
 mod packets;
 mod rows;
 
@@ -17,7 +16,7 @@ use self::packets::{PacketMaker, Row, arrange, arrange_plain};
 use self::rows::{Cells, Lines, trim};
 use crate::error::excerpt;
 use crate::input::{self, to_text};
-use crate::{Error, limits};
+use crate::{Error, limits, number};
 
 /// Lines of titles above a header. A file with more is taken to have no header at all.
 const TITLE_LINES: usize = 100;
@@ -32,6 +31,7 @@ pub(crate) struct TraceReader<'a> {
     /// The first row of a trace without a header, which was read to find that out.
     first_row: Option<Vec<u8>>,
     has_packets: bool,
+    warned_of_quotes: bool,
     warnings: Vec<String>,
 }
 
@@ -53,6 +53,7 @@ impl<'a> TraceReader<'a> {
             maker: PacketMaker::new(chip, tenant_names),
             first_row: None,
             has_packets: false,
+            warned_of_quotes: false,
             warnings: Vec::new(),
         };
         reader.layout = reader.find_layout().map_err(Error::Input)?;
@@ -188,8 +189,14 @@ impl<'a> TraceReader<'a> {
         while !closed {
             let more = self.lines.next().map_err(|error| error.to_string())?;
             let more = more.filter(|_| self.cells.bytes() <= limits::LINE_BYTES);
-            closed =
-                self.cells.split_more(more.ok_or("a quote is opened and never closed")?, separator);
+            let more = more.ok_or("a quote is opened and never closed")?;
+            closed = self.cells.split_more(more, separator);
+            if more.contains(&separator) && !std::mem::replace(&mut self.warned_of_quotes, true) {
+                let line = self.lines.number;
+                self.warnings.push(format!(
+                    "line {line} looks like a row, but is inside a quoted cell of the row above"
+                ));
+            }
         }
         let row = arrange(&self.layout, self.cells.iter())?;
         // Files that were joined repeat their header.

@@ -7,12 +7,11 @@ use std::ops::RangeInclusive;
 use wbsim_sim::{Chip, FunctionId, Packet, TenantId};
 
 use super::header::{COLUMNS, Layout};
-use super::number;
 use super::rows::trim;
 use crate::config::workload::find_function;
 use crate::error::excerpt;
 use crate::input::to_text;
-use crate::limits;
+use crate::{limits, number};
 
 /// A row's cells in the order of [`COLUMNS`]; empty where it has none.
 pub(super) type Row<'r> = [&'r [u8]; COLUMNS.len()];
