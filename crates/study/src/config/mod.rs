@@ -13,6 +13,7 @@ pub(crate) mod workload;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use schema::conform;
 pub use schema::schema;
 use serde_json::{Map, Value, json};
 
@@ -89,7 +90,7 @@ impl Config {
             return Err(config.locate(Problem::found("version", version, expected)));
         }
         config.value =
-            schema::conform(schema(), &config.value).map_err(|problem| config.locate(problem))?;
+            conform(schema(), &config.value).map_err(|problem| config.locate(problem))?;
         Ok(config)
     }
 
@@ -135,8 +136,7 @@ impl Config {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings, Error> {
-        let whole =
-            schema::conform(schema(), &self.value).map_err(|problem| self.locate(problem))?;
+        let whole = conform(schema(), &self.value).map_err(|problem| self.locate(problem))?;
         serde_json::from_value(whole).map_err(|error| self.locate(Problem::new("", error)))
     }
 
@@ -193,7 +193,7 @@ impl Config {
         let (path, schema) = self.resolve(path)?;
         let value = match value {
             Value::Null => Value::Null,
-            _ => schema::conform(schema, value).map_err(|problem| {
+            _ => conform(schema, value).map_err(|problem| {
                 let problem = problem.inside(&path);
                 Error::input(format!("{}: {}", problem.path, problem.message))
             })?,

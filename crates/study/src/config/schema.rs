@@ -69,7 +69,7 @@ pub(super) fn key<'s>(schema: &'s Value, typed: &str) -> Result<(&'s str, &'s Va
 }
 
 /// Checks a value, and gives it in the one spelling that serde will take.
-pub(super) fn conform(schema: &Value, value: &Value) -> Result<Value, Problem> {
+pub(crate) fn conform(schema: &Value, value: &Value) -> Result<Value, Problem> {
     let refuse = |expected: &str| Problem::found("", value, expected);
     match (schema["type"].as_str().unwrap_or_default(), value) {
         ("object", Value::Object(members)) => object(schema, members),

@@ -150,7 +150,7 @@ impl Scenario {
                 }
                 config["workload"]["trace_sha256"] = found.into();
                 if let Some(keys) =
-                    config["workload"].as_object_mut().filter(|_| file == STANDARD_INPUT)
+                    config["workload"].as_object_mut().filter(|_| file == Path::new(STANDARD_INPUT))
                 {
                     keys.shift_remove("trace");
                 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::config::typed_value;
+use crate::config::{conform, typed_value};
 use crate::error::excerpt;
 use crate::{Config, Error, limits};
 
@@ -32,7 +32,10 @@ impl Axis {
             if is_numeric && item.contains("..") {
                 values.extend(range(item, limits::SWEEP_POINTS).map_err(refuse)?.map(Value::from));
             } else {
-                values.push(typed_value(schema, item));
+                // In the config's own spelling. One that it refuses becomes a point's error.
+                let typed = typed_value(schema, item);
+                let is_plain = schema["type"] == "integer" || schema.get("enum").is_some();
+                values.push(conform(schema, &typed).ok().filter(|_| is_plain).unwrap_or(typed));
             }
             if values.len() as u64 > limits::SWEEP_POINTS {
                 return Err(refuse(format!(
