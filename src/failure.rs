@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::console;
+use crate::{console, redact};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -64,7 +64,7 @@ impl Failure {
             Self::Failed(message) => (message, 1),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
-        console::tell("error", message);
+        console::tell("error", redact::redacted(&message).unwrap_or(message));
         ExitCode::from(status)
     }
 }

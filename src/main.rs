@@ -9,6 +9,7 @@ mod flags;
 mod hex_text;
 mod key_file;
 mod output;
+mod redact;
 
 use std::process::ExitCode;
 
@@ -26,7 +27,17 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Clap's own printing has colours, and serves wherever no key is repeated.
+            let text = error.to_string();
+            match text.strip_prefix("error: ").filter(|text| redact::redacted(text).is_some()) {
+                Some(message) => return Failure::input(message).report(),
+                None => error.exit(),
+            }
+        }
+    };
     let backend = Backend::from_environment()
         .map_err(|error| Failure::input(format!("{}: {error}", Backend::VARIABLE)));
     match backend.and_then(|_| cli.command.run()) {

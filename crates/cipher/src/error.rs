@@ -11,6 +11,7 @@ pub enum Error {
     InnerRounds(u32),
     /// The outer rounds are out of range.
     #[error("found {found} outer rounds, expected 1 to {} for {algorithm}", algorithm.max_outer_rounds())]
+    #[non_exhaustive]
     OuterRounds {
         /// The cipher.
         algorithm: Algorithm,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// A setting belongs to another cipher.
     #[error("{algorithm} does not take {setting}; only {only} does")]
+    #[non_exhaustive]
     NotApplicable {
         /// The cipher.
         algorithm: Algorithm,
@@ -38,6 +40,7 @@ pub enum Error {
         "found {found} bytes of round keys, expected {expected} for {algorithm} with these inner rounds{}",
         if algorithm.is_yoroi() { ", or three times that for three S-boxes" } else { "" }
     )]
+    #[non_exhaustive]
     RoundKeyLength {
         /// The cipher.
         algorithm: Algorithm,
@@ -51,6 +54,7 @@ pub enum Error {
     SingleRound,
     /// A [`Cipher`](crate::Cipher) was converted to another cipher's type.
     #[error("found {found}, expected {expected}")]
+    #[non_exhaustive]
     OtherAlgorithm {
         /// The cipher given.
         found: Algorithm,
@@ -65,6 +69,7 @@ pub enum Error {
     UnavailableBackend(Backend),
     /// The data is not a whole number of blocks.
     #[error("found {found} bytes, expected whole blocks of {block_bytes} bytes")]
+    #[non_exhaustive]
     PartBlock {
         /// The bytes given.
         found: usize,
@@ -73,6 +78,7 @@ pub enum Error {
     },
     /// The data is not exactly one block.
     #[error("found {found} bytes, expected one block of {block_bytes} bytes")]
+    #[non_exhaustive]
     BlockLength {
         /// The bytes given.
         found: usize,

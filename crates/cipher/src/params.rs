@@ -9,6 +9,7 @@ use crate::{Algorithm, Direction, Error};
 
 /// How the linear and affine layers read an element's bytes. The S-box is the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ElementOrder {
     /// Low byte first, as in the UpWB hardware.
     #[default]
@@ -41,6 +42,7 @@ impl ElementOrder {
 
 /// Which layer follows the S-boxes in a round of Yoroi. The sources disagree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum YoroiOrder {
     /// The constants, then the matrix.
     #[default]

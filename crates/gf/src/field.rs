@@ -38,7 +38,7 @@ impl Field {
     }
 
     /// Whether `value` is an element.
-    pub const fn contains(self, value: u32) -> bool {
+    pub(crate) const fn contains(self, value: u32) -> bool {
         value <= self.mask()
     }
 

@@ -32,6 +32,7 @@ pub enum Error {
     Width(u32),
     /// The modulus does not have the field's degree.
     #[error("the modulus {modulus:#x} is not of degree {bits}; expected bit {bits} as its top bit")]
+    #[non_exhaustive]
     Degree {
         /// The width of the field.
         bits: u32,
@@ -43,6 +44,7 @@ pub enum Error {
     Reducible(u64),
     /// A value is too wide for the field.
     #[error("the entry {value:#x} does not fit a field of {bits} bits")]
+    #[non_exhaustive]
     Entry {
         /// The width of the field.
         bits: u32,
@@ -51,6 +53,7 @@ pub enum Error {
     },
     /// The entries do not make a matrix of the kind asked for.
     #[error("found {found} entries, expected {expected}")]
+    #[non_exhaustive]
     Shape {
         /// The number of entries given.
         found: usize,

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wbsim_sim::limits;
+use wbsim_sim::{Summary, limits};
 use wbsim_study::compare::Comparison;
 use wbsim_study::optimize::Search;
 use wbsim_study::patterns::PatternReport;
@@ -32,11 +32,13 @@ pub struct Recorded<R> {
 impl Recorded<Report> {
     /// Reads a saved report, and checks that it can be drawn. `name` stands for it in messages.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Member {
-            timeline: Option<Timeline>,
-        }
-        let report = Report::from_json(name, text)?;
+        let report = Report::from_json(name, text).map_err(|error| {
+            // A later format is refused for its version, whatever its members hold.
+            let known =
+                read::<Marks>(name, text).is_ok_and(|marks| marks.later_version().is_none());
+            let fault = fault::<Summary>(name, text).or_else(|| fault::<Report>(name, text));
+            fault.filter(|_| known).unwrap_or(error)
+        })?;
         let summary = &report.summary;
         if summary.cycles == 0 || !(1..=limits::CORES).contains(&summary.cores.len()) {
             return Err(bad(
@@ -44,8 +46,7 @@ impl Recorded<Report> {
                 format!("expected a run of some cycles on 1 to {} cores", limits::CORES),
             ));
         }
-        let Member { timeline } =
-            serde_json::from_str(text).map_err(|error| bad(name, format!("timeline: {error}")))?;
+        let Member { timeline } = read(name, text)?;
         timeline
             .iter()
             .try_for_each(|timeline| timeline.check(summary))
@@ -94,6 +95,38 @@ struct Marks {
     reports: Option<[Value; 2]>,
 }
 
+impl Marks {
+    fn later_version(&self) -> Option<u64> {
+        self.version.filter(|&version| version > FORMAT_VERSION.into())
+    }
+}
+
+/// What [`Recorded`] adds to a report.
+#[derive(Deserialize)]
+struct Member {
+    timeline: Option<Timeline>,
+}
+
+/// The reports inside what `patterns` and `compare` print, each read as a `T`.
+#[derive(Deserialize)]
+struct Inner<T> {
+    #[serde(rename = "patterns", alias = "reports")]
+    _reports: Vec<T>,
+}
+
+/// Reads JSON. A message names the key at fault, and its line.
+fn read<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| bad(name, error))?;
+    reader.end().map(|()| value).map_err(|error| bad(name, error))
+}
+
+/// Serde reads a flattened member only when its parent has ended, and by then has lost the place
+/// of a bad value. Reading that member's type alone finds it.
+fn fault<T: DeserializeOwned>(name: &str, text: &str) -> Option<Error> {
+    read::<T>(name, text).err()
+}
+
 fn bad(name: &str, problem: impl Display) -> Error {
     Error::Input(format!("{name}: {problem}"))
 }
@@ -112,14 +145,21 @@ impl Saved {
                 text.trim_start().lines().next().is_some_and(|header| header.contains("sweep_id"));
             return if is_sweep { sweep(None) } else { Err(unknown()) };
         }
-        let marks: Marks = serde_json::from_str(text).map_err(|error| bad(name, error))?;
-        if let Some(version) = marks.version.filter(|&version| version > FORMAT_VERSION.into()) {
+        let marks: Marks = read(name, text)?;
+        if let Some(version) = marks.later_version() {
             return Err(bad(
                 name,
                 format!("version: found {version}, expected at most {FORMAT_VERSION}"),
             ));
         }
-        let inner = |report: &Value| Recorded::from_json(name, &report.to_string());
+        let inner = |report: &Value| {
+            Recorded::from_json(name, &report.to_string()).map_err(|error| {
+                fault::<Inner<Summary>>(name, text)
+                    .or_else(|| fault::<Inner<Report>>(name, text))
+                    .or_else(|| fault::<Inner<Member>>(name, text))
+                    .unwrap_or(error)
+            })
+        };
         match marks {
             Marks { sweep_id: Some(_), search, .. } => sweep(search),
             Marks { cycles: Some(_), .. } => {
@@ -128,9 +168,11 @@ impl Saved {
             Marks { checks: Some(checks), .. } => Ok(Self::Checks(checks)),
             Marks { patterns: Some(patterns), .. } => {
                 let pattern = |saved: &Value| {
-                    let report =
-                        PatternReport::deserialize(saved).map_err(|error| bad(name, error))?;
-                    Ok(Recorded { report, timeline: inner(saved)?.timeline })
+                    let timeline = inner(saved)?.timeline;
+                    let report = PatternReport::deserialize(saved).map_err(|error| {
+                        fault::<Inner<PatternReport>>(name, text).unwrap_or(bad(name, error))
+                    })?;
+                    Ok(Recorded { report, timeline })
                 };
                 patterns.iter().map(pattern).collect::<Result<_, _>>().map(Self::Patterns)
             }

@@ -107,7 +107,8 @@ pub(crate) struct Args {
     /// The metric to draw [default: throughput_gbps]
     #[arg(long, alias = "y", requires = "output", help_heading = "Of a sweep")]
     metric: Option<String>,
-    /// The varied path along the chart; for pareto, the second metric [default there: area_mm2]
+    /// The varied path along the chart; for pareto, the second metric [default there: area_mm2,
+    /// or else block_rams]
     #[arg(long, value_name = "PATH", requires = "output", help_heading = "Of a sweep")]
     x: Option<String>,
     /// The varied path that gets a line, a bar or a heat map's row for each value
@@ -192,15 +193,7 @@ impl Args {
         let drawn = match saved {
             Saved::Run(recorded) => match (self.kind, recorded.run(window)) {
                 (Some(Kind::Ring), _) => {
-                    let (chip, core) = (
-                        recorded.report.chip().map_err(|error| error.to_string())?,
-                        self.core.unwrap_or(0),
-                    );
-                    let design = chip.designs(core).next();
-                    let design = design.ok_or_else(|| {
-                        format!("--core: found {core}, expected 0 to {}", chip.core_count() - 1)
-                    })?;
-                    picture::ring(design, window)
+                    picture::ring(&recorded.report, self.core.unwrap_or(0), window)
                 }
                 (Some(Kind::Throughput), run) => run.throughput(),
                 (Some(Kind::Latency), run) => run.latency(),

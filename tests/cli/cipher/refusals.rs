@@ -78,3 +78,53 @@ fn no_file_is_lost() {
     assert_eq!(sandbox.files(), ["key", "old", "plain"]);
     assert!(sandbox.files().iter().all(|name| sandbox.text(name) == KEY));
 }
+
+#[test]
+fn a_key_in_the_wrong_place_is_not_shown() {
+    let key = "deadbeefcafef00d0123456789ABCDEF";
+    let slips = [
+        format!("--key-file {key}"),
+        format!("--key-file=0x{key}"),
+        format!("--key-file {}", key.replace('1', "l")),
+        format!("--table {key}"),
+        format!("--key{key}"),
+        format!("--key{}", key.replace('1', "l")),
+        format!("--round-keys{key}"),
+        format!("--{key}"),
+        key.to_owned(),
+        "--key dead beef cafe".to_owned(),
+        "--key=dead beef cafe".to_owned(),
+        "dead beef cafe f00d 0123 4567 89ab cdef".to_owned(),
+        "--key-file 'dead beef cafe f00d 0123 4567 89ab cdef'".to_owned(),
+        "de:ad:be:ef:ca:fe:f0:0d:01:23:45:67:89:ab:cd:ef".to_owned(),
+    ];
+    let commands = [
+        &format!("encrypt --cipher warx-16 --hex {PLAINTEXT}"),
+        &format!("decrypt --cipher warx-16 --hex {PLAINTEXT}"),
+        "table --cipher warx-16 --output out",
+        "vectors --cipher warx-16 --output out",
+        "run upwb --fidelity datapath",
+    ];
+    let sandbox = Sandbox::new();
+    for command in commands {
+        for slip in &slips {
+            let message = sandbox.refused(&format!("{command} {slip}"), &[]).to_lowercase();
+            let parts = ["dead", "beef", "cafe", "de:ad", "6789"];
+            assert!(!parts.iter().any(|part| message.contains(part)), "{slip}: {message}");
+        }
+    }
+    let hint = ["cannot read <hidden>", "--key HEX"];
+    sandbox.refused(&format!("{} --key-file {key}", commands[0]), &hint);
+    sandbox.refused(&format!("run {key}"), &["<hidden>"]);
+}
+
+#[test]
+fn the_names_of_files_and_long_numbers_are_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write(KEY, "short");
+    for name in [KEY, &format!("{PLAINTEXT}.key")] {
+        sandbox.refused(&format!("encrypt --cipher warx-16 --hex 00 --key-file {name}"), &[name]);
+    }
+    sandbox.refused("run upwb --window 99999999999999999999", &["99999999999999999999"]);
+    sandbox.refused(&format!("run upwb --set clock_mhz={PLAINTEXT}"), &[PLAINTEXT]);
+}

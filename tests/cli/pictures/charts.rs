@@ -25,9 +25,9 @@ fn the_chart_suits_the_varied_paths() {
         &sandbox,
         "--vary scheduler.bus_bits=8,16,32,64 --vary scheduler.output_buffer=0,1",
     );
-    lines.assert_says(&["against bus bits", "output buffer = 1", "scheduler.bus_bits (bits)"]);
+    lines.assert_says(&["against bus width", "output buffer = 1", "scheduler.bus_bits (bits)"]);
     let map = natural(&sandbox, "--vary cores.0.count=1..9 --vary scheduler.bus_bits=1..9");
-    map.assert_says(&["Throughput by number of cores and bus bits"]);
+    map.assert_says(&["Throughput by number of cores and bus width"]);
     assert_eq!(map.hovers.len(), 81);
 }
 
@@ -183,4 +183,53 @@ fn a_large_sweep_stays_small() {
     sandbox.write("sweep.csv", header.to_owned() + &(0..30_000).map(row).collect::<String>());
     Svg::plot(&sandbox, "sweep.csv").assert_says(&["share a cell"]);
     Svg::plot(&sandbox, "sweep.csv --kind pareto").assert_says(&["30,000 points"]);
+}
+
+#[test]
+fn every_kind_of_chart_marks_an_overloaded_latency() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, ["a", "b", "c"], 2000);
+    let sweep = "sweep tenants.json --vary cores.0.count=1,5,6 --vary scheduler.bus_bits=64,128";
+    save(&sandbox, "sweep.json", sweep);
+    for kind in ["lines", "bars", "heatmap", "pareto"] {
+        let svg = Svg::plot(&sandbox, &format!("sweep.json --metric latency_p99_us --kind {kind}"));
+        svg.assert_says(&["overloaded at 2 points"]);
+        let marks = |text: &String| text == "overloaded" || text.ends_with("(overloaded)");
+        assert!(svg.texts.iter().any(marks), "{kind}");
+        assert!(!svg.texts.contains(&"not feasible".to_owned()));
+    }
+}
+
+#[test]
+fn a_front_of_multipliers_is_by_block_rams_and_each_point_is_labelled() {
+    let sandbox = Sandbox::new();
+    let levels = [1, 2, 3].map(|count| vec!["parallel"; count].join("+"));
+    save(
+        &sandbox,
+        "sweep.csv",
+        &format!("sweep polymul --vary cores.0.levels={}", levels.join(",")),
+    );
+    for metric in ["throughput_gbps", "cycles"] {
+        let svg = Svg::plot(&sandbox, &format!("sweep.csv --kind pareto --metric {metric}"));
+        svg.assert_says(&["Estimated block RAMs"]);
+        assert!(levels.iter().all(|label| svg.texts.contains(label)), "{:?}", svg.texts);
+    }
+}
+
+#[test]
+fn titles_and_legends_are_in_words() {
+    let varied = "--vary cores.0.cipher=spnbox-8,warx-16 --vary clock_mhz=400,800 \
+        --vary cores.0.operation=encrypt,decrypt";
+    natural(&Sandbox::new(), &format!("{varied} --vary scheduler.bus_bits=8"))
+        .assert_says(&["by cipher, clock and operation", "clock = 400 MHz"]);
+}
+
+#[test]
+fn a_path_of_one_group_or_tenant_says_whose_it_is() {
+    let sandbox = Sandbox::new();
+    write_tenants(&sandbox, ["video", "b", "c"], 30);
+    sandbox.ok("sweep tenants.json --vary workload.tenants.0.rate_gbps=1,2 --plot a.svg");
+    Svg::read(&sandbox, "a.svg").assert_says(&["against rate of tenant video"]);
+    sandbox.ok("sweep tenants --set workload.packets=30 --set workload.warmup_packets=0 --vary cores.1.count=1,2 --plot b.svg");
+    Svg::read(&sandbox, "b.svg").assert_says(&["against number of cores in group 1"]);
 }

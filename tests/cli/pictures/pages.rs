@@ -43,3 +43,24 @@ fn names_stay_text_in_svg() {
     assert!(timeline.hovers.iter().any(|hover| hover.contains(NAMES[0])));
     assert!(!latency.tags.iter().chain(&timeline.tags).any(|tag| tag == "script" || tag == "img"));
 }
+
+#[test]
+fn every_picture_and_page_owns_up_to_a_guess() {
+    let sandbox = Sandbox::new();
+    let custom = "arx --set cores.0.variant=quad --set workload.packets=8";
+    save(&sandbox, "run.json", &format!("run {custom} --set cores.0.word_bits=32"));
+    save(&sandbox, "known.json", &format!("run {custom} --set cores.0.word_bits=16"));
+    save(&sandbox, "sweep.csv", &format!("sweep {custom} --vary cores.0.word_bits=16,32"));
+    save(&sandbox, "both.json", "compare known.json run.json");
+    for (file, expected) in
+        [("run.json", true), ("sweep.csv", true), ("both.json", true), ("known.json", false)]
+    {
+        sandbox.ok(&format!("plot {file} --html page.html --force"));
+        // The finding, and then each picture.
+        let page = sandbox.text("page.html");
+        assert!(page.contains("<figure>"));
+        for part in page.split("<figure>") {
+            assert_eq!(part.contains("rests on a guess"), expected, "{file}");
+        }
+    }
+}

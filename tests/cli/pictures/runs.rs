@@ -181,3 +181,66 @@ fn the_pictures_in_the_manual_are_current() {
         assert!(kept.lines().eq(sandbox.text(name).lines()), "draw docs/images/{name} again");
     }
 }
+
+#[test]
+fn a_late_window_of_a_long_batch_is_drawn_or_the_limit_is_named() {
+    let sandbox = Sandbox::new();
+    let run = "run polymul --set cores.0.degree=37619 --set cores.0.digit_bits";
+    save(&sandbox, "run.json", &format!("{run}=16"));
+    let late = Svg::plot(&sandbox, "run.json --kind ring --window 1380000..1385000");
+    late.assert_says(&["cycles 1,380,000 to "]);
+    assert!(!late.hovers.is_empty());
+    sandbox.refused("plot run.json --kind ring --window 1390032.. --output a.svg", &["outside"]);
+    let table = "run siwb --set cores.0.operation=table-gen --set workload.packets=1";
+    save(&sandbox, "table.json", table);
+    let causes = ["too late", "50,000,000 cycles"];
+    sandbox.refused("plot table.json --kind ring --window 999999999.. --output a.svg", &causes);
+}
+
+#[test]
+fn the_rings_legend_promises_numbers_only_where_they_show() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "run.json", "run aes --set cores.0.pipelined=true");
+    Svg::plot(&sandbox, "run.json --kind ring").assert_says(&["a narrower window"]);
+    Svg::plot(&sandbox, "run.json --kind ring --window 0..20").assert_says(&["a number and"]);
+}
+
+#[test]
+fn transfers_too_thin_for_their_numbers_get_a_range() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run aes --set workload.packets=16 --plot run.svg");
+    let svg = Svg::read(&sandbox, "run.svg");
+    let on_the_buses = svg.texts.iter().filter(|text| text.ends_with("15")).count() - 1;
+    assert_eq!(on_the_buses, 2, "{:?}", svg.texts);
+}
+
+#[test]
+fn the_warm_up_is_named_and_is_the_first_packets_to_leave() {
+    let sandbox = Sandbox::new();
+    // The slow core's packet 0 is overtaken, so it is measured, and has the greatest latency.
+    let config = serde_json::json!({
+        "cores": [{"cipher": "spnbox-8"}, {"cipher": "yoroi-32"}],
+        "scheduler": {"order": "per-tenant"},
+    });
+    sandbox.write("chip.json", config.to_string());
+    for packets in [20, 300] {
+        let rows = (1..packets).map(|packet| format!("1,{},b\n", packet * 500));
+        sandbox.write(
+            "trace.csv",
+            format!("core,arrival,tenant\n0,0,a\n{}", rows.collect::<String>()),
+        );
+        let run = "run chip.json --trace trace.csv --set workload.warmup_packets=1 --timeline";
+        save(&sandbox, "run.json", run);
+        let report = sandbox.json(run);
+        let (timeline, greatest) = (&report["timeline"], &report["latency_cycles"]["max"]);
+        assert_eq!(timeline["packets"][0]["packet"], 1);
+        assert!(packets == 20 || timeline["latencies"][0]["max_cycles"] == *greatest);
+        let latency = Svg::plot(&sandbox, "run.json --kind latency --window 0..9000");
+        assert!(latency.texts.iter().any(|text| text.replace(',', "") == greatest.to_string()));
+        for kind in ["timeline", "throughput"] {
+            let svg = Svg::plot(&sandbox, &format!("run.json --kind {kind}"));
+            svg.assert_says(&[&format!("warm-up of 1 packet: {} packets in", packets - 1)]);
+            assert!(svg.texts.contains(&"warm-up".to_owned()));
+        }
+    }
+}

@@ -171,3 +171,42 @@ fn a_damaged_report_is_drawn_or_refused() {
         }
     }
 }
+
+#[test]
+fn a_bad_value_in_a_report_is_named_with_its_line() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("run pattern-9", "/throughput_gbps", "throughput_gbps"),
+        ("run pattern-9", "/cores/2/busy_cycles", "cores[2].busy_cycles"),
+        ("run pattern-9", "/timeline/packets/1/start", "timeline.packets[1].start"),
+        ("patterns 6 9", "/patterns/1/latency_cycles/p99", "patterns[1].latency_cycles.p99"),
+        ("patterns 6 9", "/patterns/1/pattern", "patterns[1].pattern"),
+        ("compare pattern-6 pattern-9", "/reports/1/cycles", "reports[1].cycles"),
+    ];
+    for (command, place, key) in cases {
+        let mut saved = sandbox.json(command);
+        *saved.pointer_mut(place).unwrap() = json!("n/a");
+        let text = format!("{saved:#}");
+        let line = text.lines().position(|line| line.contains("\"n/a\"")).unwrap() + 1;
+        for value in ["\"n/a\"", "null"] {
+            sandbox.write("saved.json", text.replace("\"n/a\"", value));
+            let causes = [&format!("saved.json: {key}: ")[..], &format!("line {line} ")];
+            sandbox.refused("plot saved.json --output a.svg", &causes);
+            if command.starts_with("run") {
+                sandbox.refused("compare saved.json pattern-9", &causes);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_ring_is_drawn_of_a_core_that_is_not_the_reports() {
+    let sandbox = Sandbox::new();
+    let mut report = sandbox.json("run pattern-9");
+    report["cores"][0]["batch_cycles"] = json!(700);
+    sandbox.write("run.json", report.to_string());
+    sandbox.refused("plot run.json --kind ring --output a.svg", &["batch_cycles", "700", "688"]);
+    sandbox.ok("plot run.json --html run.html");
+    let page = sandbox.text("run.html");
+    assert!(page.contains("not drawn from the inside") && !page.contains("Inside a core"));
+}

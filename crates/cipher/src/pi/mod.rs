@@ -38,6 +38,7 @@ pub use traits::{
 pub enum Error {
     /// A key, nonce or SMN of the wrong size.
     #[error("found a {what} of {found} bytes, expected {expected}")]
+    #[non_exhaustive]
     Length {
         /// `key`, `nonce` or `secret message number`.
         what: &'static str,
@@ -51,6 +52,7 @@ pub enum Error {
     MissingSmn,
     /// A ciphertext too short to hold its SMN and tag.
     #[error("found a ciphertext of {found} bytes, expected at least {least}")]
+    #[non_exhaustive]
     Truncated {
         /// Its bytes.
         found: usize,

@@ -26,6 +26,7 @@ pub enum TableError {
     Header,
     /// The file is shorter or longer than its header says.
     #[error("the table is cut short or has grown: found {found} bytes, expected {expected}")]
+    #[non_exhaustive]
     Length {
         /// The bytes in the file.
         found: u64,
@@ -34,6 +35,7 @@ pub enum TableError {
     },
     /// A page of entries fails its checksum.
     #[error("the table is damaged: the entries from byte {offset} on fail their checksum")]
+    #[non_exhaustive]
     Checksum {
         /// Where in the file the page begins.
         offset: u64,

@@ -39,7 +39,8 @@ fn a_bad_matrix_is_refused() {
     let with = |entries: &[u32]| Params::new(Algorithm::Warx16).with_matrix(entries).unwrap_err();
     assert_eq!(with(&[1; 16]), Error::MatrixSize(16));
     assert_eq!(with(&[1; 64]), Error::Matrix(gf::Error::Singular));
-    assert_eq!(with(&[0x10000; 64]), Error::Matrix(gf::Error::Entry { bits: 16, value: 0x10000 }));
+    let wide = with(&[0x10000; 64]);
+    assert!(matches!(wide, Error::Matrix(gf::Error::Entry { bits: 16, value: 0x10000, .. })));
 }
 
 #[test]
@@ -56,7 +57,8 @@ fn only_yoroi_with_two_rounds_or_more_takes_three_sboxes() {
 fn a_part_block_is_refused_and_left_alone() {
     let cipher = Cipher::new(Algorithm::Spnbox24, &KEY);
     let mut data = [5; 16];
-    assert_eq!(cipher.encrypt(&mut data), Err(Error::PartBlock { found: 16, block_bytes: 15 }));
+    let refused = cipher.encrypt(&mut data);
+    assert!(matches!(refused, Err(Error::PartBlock { found: 16, block_bytes: 15, .. })));
     assert_eq!(data, [5; 16]);
     assert!(matches!(cipher.trace(Direction::Encrypt, &[0; 30]), Err(Error::BlockLength { .. })));
 }

@@ -29,7 +29,7 @@ fn every_flipped_bit_and_every_cut_is_refused() {
             (0..8, Err(TableError::NotATable))
             | (8..12, Err(TableError::Version(_)))
             | (12..256, Err(TableError::Header))
-            | (256.., Err(TableError::Checksum { offset: 256 })) => {}
+            | (256.., Err(TableError::Checksum { offset: 256, .. })) => {}
             other => panic!("{other:?}"),
         }
     }
@@ -37,7 +37,7 @@ fn every_flipped_bit_and_every_cut_is_refused() {
         assert!(open(&VERSION_1[..length]).is_err(), "{length}");
     }
     let longer = open(&[VERSION_1, b"\n"].concat());
-    assert!(matches!(longer, Err(TableError::Length { found: 517, expected: 516 })));
+    assert!(matches!(longer, Err(TableError::Length { found: 517, expected: 516, .. })));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn sound_tables_from_two_files_do_not_pass_as_one() {
     let last_table = first.len() - (first.len() - 256) / 3;
     first[last_table..].copy_from_slice(&second[last_table..]);
     assert!(
-        matches!(open(&first), Err(TableError::Checksum { offset }) if offset == last_table as u64)
+        matches!(open(&first), Err(TableError::Checksum { offset, .. }) if offset == last_table as u64)
     );
 }
 

@@ -53,20 +53,21 @@ fn a_wrong_tag_leaves_no_plaintext_in_the_buffer() {
 
 #[test]
 fn wrong_sizes_are_errors() {
-    let length = |what, found, expected| Error::Length { what, found, expected };
+    let length = |error| match error {
+        Some(Error::Length { what, found, expected, .. }) => (what, found, expected),
+        other => panic!("{other:?}"),
+    };
     let set = ParameterSet::Pi16Cipher096V1;
-    assert_eq!(PiCipher::new(set, &[0; 16]).unwrap_err(), length("key", 16, 12));
+    assert_eq!(length(PiCipher::new(set, &[0; 16]).err()), ("key", 16, 12));
     let cipher = PiCipher::new(set, &[0; 12]).unwrap();
-    assert_eq!(cipher.encrypt(&[0; 5], Some(&[0; 16]), b"", b""), Err(length("nonce", 5, 4)));
+    assert_eq!(length(cipher.encrypt(&[0; 5], Some(&[0; 16]), b"", b"").err()), ("nonce", 5, 4));
     assert_eq!(
-        cipher.encrypt(&[0; 4], Some(&[]), b"", b""),
-        Err(length("secret message number", 0, 16))
+        length(cipher.encrypt(&[0; 4], Some(&[]), b"", b"").err()),
+        ("secret message number", 0, 16)
     );
     assert_eq!(cipher.encrypt(&[0; 4], None, b"", b""), Err(Error::MissingSmn));
-    assert_eq!(
-        cipher.decrypt(&[0; 4], true, b"", &[0; 31]),
-        Err(Error::Truncated { found: 31, least: 32 })
-    );
+    let opened = cipher.decrypt(&[0; 4], true, b"", &[0; 31]);
+    assert!(matches!(opened, Err(Error::Truncated { found: 31, least: 32, .. })));
     assert_eq!(permute(WordSize::W16, 5, &mut [[0; 4]; 4]), Err(Error::Rounds(5)));
 }
 

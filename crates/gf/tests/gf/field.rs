@@ -26,7 +26,7 @@ proptest! {
     #[test]
     fn the_axioms_hold(field in fields(), values: [u32; 3]) {
         let [a, b, c] = values.map(|value| value & field.mask());
-        prop_assert!(field.contains(field.mul(a, b)));
+        prop_assert!(field.mul(a, b) <= field.mask());
         prop_assert_eq!(field.mul(a, 1), a);
         prop_assert_eq!(field.mul(a, b), field.mul(b, a));
         prop_assert_eq!(field.mul(field.mul(a, b), c), field.mul(a, field.mul(b, c)));
@@ -56,5 +56,5 @@ fn bad_fields_are_refused() {
     assert_eq!(Field::new(33, 1 << 33), Err(Error::Width(33)));
     // Both as misprinted in Table 2 of the UpWB paper.
     assert_eq!(Field::new(32, 0x10000008c), Err(Error::Reducible(0x10000008c)));
-    assert_eq!(Field::new(4, 0x10011), Err(Error::Degree { bits: 4, modulus: 0x10011 }));
+    assert!(matches!(Field::new(4, 0x10011), Err(Error::Degree { bits: 4, modulus: 0x10011, .. })));
 }

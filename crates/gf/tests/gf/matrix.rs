@@ -75,7 +75,10 @@ fn bad_shapes_and_entries_are_refused() {
     }
     assert!(matches!(Matrix::hadamard(field, &[1, 2, 3]), Err(Error::Shape { .. })));
     assert!(matches!(Matrix::circulant(field, &[]), Err(Error::Shape { .. })));
-    assert_eq!(Matrix::new(field, &[0x100]), Err(Error::Entry { bits: 8, value: 0x100 }));
+    assert!(matches!(
+        Matrix::new(field, &[0x100]),
+        Err(Error::Entry { bits: 8, value: 0x100, .. })
+    ));
     let one = Matrix::new(field, &[1]).unwrap();
     assert_eq!(one.apply(&mut [1, 2]), Err(Error::Mismatch));
     let other = Matrix::new(Field::new(4, 0x13).unwrap(), &[1]).unwrap();

@@ -4,14 +4,17 @@ mod page;
 
 use serde_json::Value;
 use wbsim_hardware::Core;
+use wbsim_sim::Chip;
 use wbsim_study::Report;
 use wbsim_study::compare::Comparison;
+use wbsim_study::metrics::Figure;
 use wbsim_study::optimize::Search;
 use wbsim_study::patterns::PatternReport;
 use wbsim_study::sweep::Results;
 use wbsim_study::validate::Check;
 
 use self::page::Page;
+use crate::numbers::counted;
 use crate::picture::{self, Chart, Choice, Picture, Run};
 use crate::saved::Recorded;
 use crate::table::{Cell, Table};
@@ -35,18 +38,27 @@ fn overload(report: &Report) -> Option<String> {
     report.summary.offered_gbps.and(fact).map(|(label, fact)| format!("{label}: {fact}."))
 }
 
+fn guesses(report: &Report) -> impl Iterator<Item = String> {
+    report.caveats.iter().map(|caveat| format!("The timing rests on a guess ({caveat})."))
+}
+
 /// A run, with every picture that can be drawn of it.
 pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
     let (report, run) = (&recorded.report, recorded.run(window));
     let facts = text::run::facts(report);
     let mut finding = vec![text::run::finding(report)];
     finding.extend(overload(report));
-    finding.extend(report.warnings.iter().map(|warning| format!("Warning: {warning}.")));
+    finding.extend(guesses(report));
+    let warnings = report.warnings.iter().filter(|warning| !report.caveats.contains(warning));
+    finding.extend(warnings.map(|warning| format!("Warning: {warning}.")));
     let mut page = Page::new(&text::run::title(report), &finding);
 
     page.pictures(run.timeline().ok().into_iter().chain(run.opening()));
     page.pictures([run.cycles(), run.throughput(), run.latency()].into_iter().flatten());
-    page.pictures(rings(report));
+    match picture::rebuilt(report) {
+        Ok(chip) => page.pictures(rings(&chip, !report.caveats.is_empty())),
+        Err(error) => page.note(&format!("The cores are not drawn from the inside: {error}.")),
+    }
 
     let mut figures = Table::new(["figure", "value"]);
     facts.into_iter().for_each(|(label, fact)| figures.push([Cell::text(label), Cell::text(fact)]));
@@ -57,8 +69,7 @@ pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
     page.finish(&seed(&report.config))
 }
 
-fn rings(report: &Report) -> Vec<Picture> {
-    let Ok(chip) = report.chip() else { return Vec::new() };
+fn rings(chip: &Chip, is_guessed: bool) -> Vec<Picture> {
     let mut kinds: Vec<&dyn Core> = Vec::new();
     for design in (0..chip.core_count()).flat_map(|core| chip.designs(core)) {
         let known = |kind: &&dyn Core| {
@@ -68,7 +79,10 @@ fn rings(report: &Report) -> Vec<Picture> {
             kinds.push(design);
         }
     }
-    kinds.into_iter().filter_map(|core| picture::ring(core, Window::WHOLE).ok()).collect()
+    kinds
+        .into_iter()
+        .filter_map(|core| picture::inside(core, Window::WHOLE, is_guessed).ok())
+        .collect()
 }
 
 /// SiWB's workload patterns.
@@ -94,6 +108,10 @@ pub fn sweep(results: &Results, search: Option<&Search>) -> String {
         None => vec![text::sweep::finding(results)],
     };
     finding.extend(results.warnings().iter().map(|warning| format!("Warning: {warning}.")));
+    let is_guessed = |point: &&_| results.figure(point, "guessed_timing") == Figure::Flag(true);
+    if let count @ 1.. = results.points.iter().filter(is_guessed).count() {
+        finding.push(format!("The timing rests on a guess at {}.", counted(count as u64, "point")));
+    }
     let paths: Vec<&str> = results.axes.iter().map(|axis| axis.path.as_str()).collect();
     let mut page = Page::new(&format!("A sweep of {}", paths.join(", ")), &finding);
 
@@ -107,9 +125,9 @@ pub fn sweep(results: &Results, search: Option<&Search>) -> String {
         .into_iter()
         .filter(|name| metrics.contains(name));
     page.pictures(charted.filter_map(|metric| draw(metric, &|chart| chart.natural())));
-    let area = |point| results.figure(point, "area_mm2").number();
-    let mut areas = results.points.iter().filter_map(area);
-    if search.is_none() && areas.next().is_some_and(|first| areas.any(|other| other != first)) {
+    let cost = picture::cost(results);
+    let mut costs = results.points.iter().filter_map(|point| results.figure(point, cost).number());
+    if search.is_none() && costs.next().is_some_and(|first| costs.any(|other| other != first)) {
         page.pictures(draw("throughput_gbps", &|chart| chart.pareto()));
     }
 
@@ -135,7 +153,8 @@ pub fn comparison(comparison: &Comparison, timelines: &[Option<Timeline>; 2]) ->
     let ([a, b], reports) = (&comparison.names, &comparison.reports);
     let mut finding = vec![text::compare::finding(comparison), format!("A is {a}. B is {b}.")];
     for (side, report) in ["A", "B"].iter().zip(reports) {
-        finding.extend(overload(report).map(|warning| format!("{side}: {warning}")));
+        let warnings = overload(report).into_iter().chain(guesses(report));
+        finding.extend(warnings.map(|warning| format!("{side}: {warning}")));
     }
     let mut page = Page::new("Two runs compared", &finding);
     page.pictures([picture::comparison(comparison)]);

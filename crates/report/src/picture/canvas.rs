@@ -66,6 +66,16 @@ impl Area {
             && other.top < self.bottom
     }
 
+    /// The style of a label inside it.
+    fn label_style(self) -> Style {
+        font::BODY.sized((self.height() - 2.0).min(12.0)).centred()
+    }
+
+    pub(super) fn has_room_for(self, label: &str) -> bool {
+        let style = self.label_style();
+        style.size >= 8.0 && style.width(label) + 3.0 <= self.width()
+    }
+
     /// Its corners in plotters' units, at least one apart.
     pub(super) fn corners(self) -> [(i32, i32); 2] {
         let (from, to) = (units((self.left, self.top)), units((self.right, self.bottom)));
@@ -162,7 +172,7 @@ impl Canvas {
     }
 
     fn paragraph(&mut self, text: &str, style: Style) {
-        for line in style.wrap(text, RIGHT - LEFT, 3) {
+        for line in style.wrap(text, RIGHT - LEFT, 5) {
             let row = self.take((LEFT, RIGHT), (style.size * 1.45).round());
             self.text(&line, (LEFT, row.centre().1), style);
         }
@@ -215,11 +225,9 @@ impl Canvas {
     /// A block with a label inside, if there is room for it; true if there was.
     pub(super) fn labelled_block(&mut self, area: Area, colour: Colour, label: &str) -> bool {
         self.block(area, colour);
-        let size = (area.height() - 2.0).min(12.0);
-        let style = font::BODY.sized(size).centred().coloured(colour.ink());
-        let fits = size >= 8.0 && style.width(label) + 3.0 <= area.width();
+        let (style, fits) = (area.label_style().coloured(colour.ink()), area.has_room_for(label));
         if fits {
-            self.text(label, (area.centre().0, area.centre().1 + size * 0.08), style);
+            self.text(label, (area.centre().0, area.centre().1 + style.size * 0.08), style);
         }
         fits
     }

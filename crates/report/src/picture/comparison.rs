@@ -4,7 +4,7 @@ use wbsim_study::compare::Comparison;
 
 use super::axis::is_drawable;
 use super::canvas::{Area, Canvas, Key, LEFT, RIGHT};
-use super::{Picture, font, labels, palette};
+use super::{Picture, font, guess_note, labels, palette};
 use crate::numbers::rounded;
 
 const METRICS: [&str; 8] = [
@@ -21,9 +21,10 @@ const COLOURS: [palette::Colour; 2] = [palette::ORANGE, palette::BLUE];
 
 /// A pair of bars for each main metric that both runs have.
 pub fn comparison(comparison: &Comparison) -> Picture {
+    let guess = guess_note(comparison.reports.iter().any(|report| !report.caveats.is_empty()));
     let mut canvas = Canvas::new(
         "A beside B",
-        "Each pair of bars has its own scale, from 0. On the right: B against A.",
+        &format!("Each pair of bars has its own scale, from 0. On the right: B against A.{guess}"),
     );
     let [a, b] = &comparison.names;
     canvas.legend(COLOURS.map(Key::Block).into_iter().zip([format!("A: {a}"), format!("B: {b}")]));

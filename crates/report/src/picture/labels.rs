@@ -25,6 +25,33 @@ fn split_unit(name: &str) -> (&str, Option<&'static str>) {
     known.unwrap_or((name, None))
 }
 
+/// A key's words, with abbreviations in their capitals.
+fn spelled(key: &str) -> String {
+    let word = |word| match word {
+        "rams" => "RAMs".to_owned(),
+        "aes" | "lt" | "nlt" | "ppe" => word.to_uppercase(),
+        _ => word.to_owned(),
+    };
+    key.split('_').map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// A path's last key in words, and the unit of its values unless the words name it.
+fn key_in_words(path: &str) -> (String, Option<&'static str>) {
+    let key = path.rsplit('.').next().unwrap_or_default();
+    match split_unit(key) {
+        ("pipelined", _) => ("pipelining".to_owned(), None),
+        (stem @ ("key" | "block"), unit @ Some("bits")) => (format!("{stem} size"), unit),
+        (stem, unit @ Some("bits")) => (format!("{} width", spelled(stem)), unit),
+        (_, Some("cycles" | "packets")) => (spelled(key), None),
+        (stem, unit) => (spelled(stem), unit),
+    }
+}
+
+/// The unit to write after a value of a path.
+pub(super) fn unit(path: &str) -> Option<&'static str> {
+    key_in_words(path).1
+}
+
 /// A metric in lower-case words, and its unit.
 fn in_words(metric: &str) -> (String, Option<&'static str>) {
     if let Some((tenant, metric)) =
@@ -48,7 +75,7 @@ fn in_words(metric: &str) -> (String, Option<&'static str>) {
         (_, Some(("latency", "p999"))) => "p99.9 latency".to_owned(),
         (_, Some(("latency", figure))) => format!("{figure} latency"),
         (_, Some(("transit", figure))) => format!("{figure} transit time"),
-        _ => stem.replace('_', " "),
+        _ => spelled(stem),
     };
     (if metrics::is_estimate(metric) { format!("estimated {words}") } else { words }, unit)
 }
@@ -80,17 +107,23 @@ pub(super) fn counts_cores(path: &str) -> bool {
     path.starts_with("cores.") && path.ends_with(".count")
 }
 
-/// A varied path in words: its last key, unless that could stand for another.
+/// A varied path in words: its last key, and whose that is if it could be another's.
 pub(super) fn path(path: &str, results: &Results) -> String {
-    let key = |path: &str| path.rsplit('.').next().unwrap_or_default().replace('_', " ");
-    let shared = results.axes.iter().any(|axis| axis.path != path && key(&axis.path) == key(path));
+    let key = if counts_cores(path) { "number of cores".into() } else { key_in_words(path).0 };
+    let is_shared = |other: &str| other != path && key_in_words(other) == key_in_words(path);
+    let shared = results.axes.iter().any(|axis| is_shared(&axis.path));
     let groups = results.config["cores"].as_array().map_or(1, Vec::len);
-    let of_one_group = path.starts_with("cores.") && (groups > 1 || !path.starts_with("cores.0."));
-    match path {
-        _ if shared || of_one_group || path.starts_with("workload.tenants.") => path.to_owned(),
-        _ if counts_cores(path) => "number of cores".to_owned(),
-        _ if path.starts_with("link.") => format!("link {}", key(path)),
-        _ => key(path),
+    match path.split('.').collect::<Vec<_>>()[..] {
+        ["cores", group, _] if shared || groups > 1 || group != "0" => {
+            format!("{key} in group {group}")
+        }
+        ["workload", "tenants", tenant, _] => {
+            let name = results.config.pointer(&format!("/workload/tenants/{tenant}/name"));
+            format!("{key} of tenant {}", name.and_then(|name| name.as_str()).unwrap_or(tenant))
+        }
+        ["link", ..] => format!("link {key}"),
+        _ if shared => path.to_owned(),
+        _ => key,
     }
 }
 
@@ -143,5 +176,9 @@ pub(super) fn best(metric: &str) -> &'static str {
 
 /// Such as `Throughput against number of cores`.
 pub(super) fn title(name: &str, relation: &str, paths: &[&str]) -> String {
-    format!("{} {relation} {}", capitalized(&metric(name)), paths.join(" and "))
+    let paths = match paths {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => paths.concat(),
+    };
+    format!("{} {relation} {paths}", capitalized(&metric(name)))
 }

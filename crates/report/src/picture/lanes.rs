@@ -135,34 +135,47 @@ impl Lanes {
             |record: &Record| Some((self.axis.part(lane, &cycles(record))?, record.packet));
         let mut transfers: Vec<(Area, u64)> = packets.iter().filter_map(transfer).collect();
         transfers.sort_by(|a, b| a.0.left.total_cmp(&b.0.left));
-        let mut numbered = false;
+        let mut blank = Vec::new();
         for &(area, packet) in &transfers {
             // A gap sets neighbours apart, where there is room for one.
             let gap = (area.width() / 2.0).floor().min(2.0) / 2.0;
             let drawn = area.between(area.left, area.right - gap);
-            numbered |= canvas.labelled_block(drawn, palette::BUS, &packet.to_string());
+            blank.push(!canvas.labelled_block(drawn, palette::BUS, &packet.to_string()));
         }
+        let transfers: Vec<((Area, u64), bool)> = transfers.into_iter().zip(blank).collect();
+        let numbered = transfers.iter().any(|(_, blank)| !blank);
 
         let style = font::SMALL.sized((lane.height() - 2.0).min(11.0));
-        let bursts: Vec<&[(Area, u64)]> =
-            transfers.chunk_by(|a, b| b.0.left - a.0.right < 8.0).collect();
+        let bursts: Vec<_> =
+            transfers.chunk_by(|(a, x), (b, y)| x == y && b.0.left - a.0.right < 8.0).collect();
         let (mut labels, mut taken) = (Vec::new(), lane.left);
         for (place, burst) in bursts.iter().enumerate() {
-            let (left, right) = (burst[0].0.left, burst[burst.len() - 1].0.right);
-            let next = bursts.get(place + 1).map_or(lane.right, |next| next[0].0.left);
-            let label = listed(burst.iter().map(|transfer| transfer.1));
+            let (((first, _), blank), ((last, _), _)) = (burst[0], burst[burst.len() - 1]);
+            let (left, right) = (first.left, last.right);
+            let next = bursts.get(place + 1).map_or(lane.right, |next| next[0].0.0.left);
+            let label = listed(burst.iter().map(|((_, packet), _)| *packet));
             let (needed, room_before) = (style.width(&label) + 3.0, left - taken);
             taken = right;
+            if !blank {
+                continue;
+            }
             // A label nearer to another burst than to its own would mislead.
             if next - right >= needed + 6.0 {
                 labels.push((label, right + 3.0, style));
                 taken += needed;
             } else if place + 1 == bursts.len() && room_before >= needed + 12.0 {
                 labels.push((label, left - 3.0, style.right()));
+            } else if numbered && right - left >= needed + 8.0 {
+                let (middle, half) = ((left + right) / 2.0, needed / 2.0 + 4.0);
+                canvas.labelled_block(
+                    lane.between(middle - half, middle + half),
+                    palette::BUS,
+                    &label,
+                );
             }
         }
         // On a crowded bus, the few that fit would only be clutter.
-        if !numbered && 3 * labels.len() >= 2 * bursts.len() {
+        if numbered || 3 * labels.len() >= 2 * bursts.len() {
             for (label, x, style) in labels {
                 canvas.text(&label, (x, lane.centre().1 + 1.0), style);
             }

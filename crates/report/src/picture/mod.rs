@@ -18,9 +18,11 @@ pub use checks::checks;
 pub use comparison::comparison;
 pub(crate) use font::plain;
 pub use ring::ring;
+pub(crate) use ring::{inside, rebuilt};
 pub(crate) use run::side_by_side;
 pub use run::{Run, patterns};
 pub(crate) use svg::escaped;
+pub(crate) use sweep::cost;
 pub use sweep::{Chart, Choice};
 
 /// A finished drawing, in no format yet.
@@ -29,6 +31,11 @@ pub struct Picture {
     height: f64,
     shapes: Vec<canvas::Shape>,
     hovers: Vec<canvas::Hover>,
+}
+
+/// The end of a subtitle, which must not let a guess pass for a simulated figure.
+fn guess_note(is_guessed: bool) -> &'static str {
+    if is_guessed { " The timing rests on a guess." } else { "" }
 }
 
 /// Why a picture cannot be drawn from what was given.

@@ -53,10 +53,9 @@ impl Latencies {
     }
 }
 
-/// Counts the packets whose last beat leaves within a span of cycles, warm-up left out.
+/// Counts the packets whose last beat leaves within a span of cycles.
 pub(super) struct Counter {
     span: Range<u64>,
-    warmup_packets: u64,
     /// Packets without a tenant first, then each tenant's.
     rows: Vec<Row>,
 }
@@ -69,13 +68,13 @@ struct Row {
 }
 
 impl Counter {
-    pub(super) fn new(span: Range<u64>, warmup_packets: u64) -> Self {
-        Self { span, warmup_packets, rows: Vec::new() }
+    pub(super) fn new(span: Range<u64>) -> Self {
+        Self { span, rows: Vec::new() }
     }
 
     #[inline]
     pub(super) fn add(&mut self, record: &Record) {
-        if record.packet < self.warmup_packets || !self.span.contains(&(record.retired - 1)) {
+        if !self.span.contains(&(record.retired - 1)) {
             return;
         }
         let latency = record.delivered - record.arrival;

@@ -31,6 +31,9 @@ pub struct Timeline {
     end_cycle: u64,
     /// Before this cycle, `packets` holds every packet that is in the chip.
     detail_end_cycle: u64,
+    /// The packets that have retired by this cycle are the warm-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    warmup_end_cycle: Option<u64>,
     packets: Vec<Record>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bins: Option<Bins>,
@@ -46,6 +49,7 @@ impl Timeline {
             from_cycle: 0,
             end_cycle: cycles,
             detail_end_cycle: cycles,
+            warmup_end_cycle: None,
             packets,
             bins: None,
             latencies: Vec::new(),
@@ -119,13 +123,14 @@ impl Timeline {
         }
     }
 
-    /// The latencies of the packets that leave in `cycles`, if they are known.
-    pub(crate) fn latencies_in(&self, cycles: &Range<u64>, warmup: u64) -> Option<Vec<Latencies>> {
+    /// The latencies of the packets that leave in `cycles` after the warm-up, if they are known.
+    pub(crate) fn latencies_in(&self, cycles: &Range<u64>) -> Option<Vec<Latencies>> {
         if self.bins.is_some() && *cycles == self.span() {
             return Some(self.latencies.clone());
         }
-        let mut counter = Counter::new(cycles.clone(), warmup);
-        self.packets_in(cycles)?.iter().for_each(|record| counter.add(record));
+        let mut counter = Counter::new(cycles.clone());
+        let is_measured = |record: &&Record| Some(record.retired) > self.warmup_end_cycle;
+        self.packets_in(cycles)?.iter().filter(is_measured).for_each(|record| counter.add(record));
         Some(counter.finish())
     }
 }

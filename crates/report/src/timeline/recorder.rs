@@ -23,6 +23,9 @@ struct LongRun {
     packets: Vec<Record>,
     /// The first cycle that a packet which found no room spent in the chip.
     detail_end: u64,
+    /// Packets of the warm-up that have yet to leave, and when the latest one left.
+    warmup_left: u64,
+    warmup_end: Option<u64>,
     bins: Bins,
     latencies: Counter,
 }
@@ -34,8 +37,10 @@ impl Recorder {
             window: window.cycles(),
             packets: Vec::new(),
             detail_end: u64::MAX,
+            warmup_left: warmup_packets,
+            warmup_end: None,
             bins: Bins::new(cores, window.cycles()),
-            latencies: Counter::new(window.cycles(), warmup_packets),
+            latencies: Counter::new(window.cycles()),
         };
         Self { short_run: Vec::new(), long_run: Some(long_run) }
     }
@@ -48,7 +53,13 @@ impl Recorder {
     /// `None` if a long run was not to be recorded, or ended before its window.
     pub fn finish(self, summary: &Summary) -> Option<Timeline> {
         if summary.packets <= SHORT_RUN {
-            return Some(Timeline::of_short_run(self.short_run, summary.cycles));
+            let last = summary
+                .measured
+                .and_then(|measured| self.short_run.iter().rev().nth(measured.packets as usize));
+            return Some(Timeline {
+                warmup_end_cycle: last.map(|record| record.retired),
+                ..Timeline::of_short_run(self.short_run, summary.cycles)
+            });
         }
         let long = self.long_run?;
         let span = long.window.start..long.window.end.min(summary.cycles);
@@ -57,6 +68,7 @@ impl Recorder {
             from_cycle: span.start,
             end_cycle: span.end,
             detail_end_cycle: long.detail_end.clamp(span.start, span.end),
+            warmup_end_cycle: long.warmup_end,
             packets: long.packets,
             bins: Some(long.bins.close(span.end)),
             latencies: long.latencies.finish(),
@@ -75,7 +87,10 @@ impl Observer for Recorder {
         }
         let Some(long) = &mut self.long_run else { return Ok(()) };
         long.bins.add(record);
-        long.latencies.add(record);
+        match long.warmup_left.checked_sub(1) {
+            Some(left) => (long.warmup_left, long.warmup_end) = (left, Some(record.retired)),
+            None => long.latencies.add(record),
+        }
         if record.accept < long.window.end && record.retired > long.window.start {
             if long.packets.len() < DETAILED_PACKETS {
                 long.packets.push(*record);

@@ -6,17 +6,20 @@ mod schedule;
 use std::ops::Range;
 
 use wbsim_hardware::Core;
+use wbsim_sim::Chip;
+use wbsim_study::Report;
 
-use self::schedule::{Route, Schedule};
+use self::schedule::{Route, Schedule, Visit};
 use super::lanes;
 use crate::Window;
 use crate::numbers::{counted, grouped, name_cycles, rounded};
 use crate::picture::axis::TimeAxis;
-use crate::picture::canvas::{Canvas, Key};
-use crate::picture::{Error, Result, font, palette};
+use crate::picture::canvas::{Area, Canvas, Key};
+use crate::picture::{Error, Result, font, guess_note, palette};
 
-/// Cycles times stages that are stepped at most.
+/// Cycles times stages that are drawn at most, and that are stepped to reach a window.
 const STEPS: u64 = 2_000_000;
+const STEPS_BEFORE: u64 = 200_000_000;
 /// Visits of the core's own schedule that are drawn at most: in all, and in a stage on average.
 const VISITS: usize = 1200;
 const VISITS_A_STAGE: usize = 100;
@@ -30,26 +33,72 @@ struct Panel {
     schedule: Schedule,
 }
 
+/// A report's chip, built again from its config, if its cores take the cycles that the report says.
+pub(crate) fn rebuilt(report: &Report) -> Result<Chip> {
+    let (chip, saved) =
+        (report.chip().map_err(|error| Error(error.to_string()))?, &report.summary.cores);
+    let differs = |key: String, found: u64, built: u64| {
+        Err(Error(format!(
+            "{key}: found {found}, but the report's config now gives {built}; run it again"
+        )))
+    };
+    if saved.len() != chip.core_count() {
+        return differs("the number of cores".into(), saved.len() as u64, chip.core_count() as u64);
+    }
+    for (place, saved) in saved.iter().enumerate() {
+        let Some(core) = chip.designs(place).next() else { continue };
+        let blocks = core.batch_blocks();
+        for (key, found, built) in [
+            ("batch_cycles", saved.batch_cycles, core.cost(blocks).run_cycles),
+            ("batch_blocks", saved.batch_blocks.into(), blocks.into()),
+        ] {
+            if found != built {
+                return differs(format!("cores[{place}].{key}"), found, built);
+            }
+        }
+    }
+    Ok(chip)
+}
+
+/// One full batch in a report's core. The window counts from the batch's start.
+pub fn ring(report: &Report, core: usize, window: Window) -> Result {
+    let chip = rebuilt(report)?;
+    let design = chip.designs(core).next().ok_or_else(|| {
+        Error(format!("--core: found {core}, expected 0 to {}", chip.core_count() - 1))
+    })?;
+    inside(design, window, !report.caveats.is_empty())
+}
+
 /// One full batch in `core`, stepped by its own controller; of a long batch, as much as can be
-/// told apart. The window counts from the batch's start.
-pub fn ring(core: &dyn Core, window: Window) -> Result {
+/// told apart.
+pub(crate) fn inside(core: &dyn Core, window: Window, is_guessed: bool) -> Result {
     let (stages, function, blocks) = (core.stages(), core.function(), core.batch_blocks());
     let is_ring =
         stages.iter().any(|stage| stage.name == "nlt0") && function.operation != "table-gen";
     let batch_cycles = core.cost(blocks).run_cycles;
-    let end = batch_cycles.min(STEPS / stages.len().max(1) as u64);
-    let batch = schedule::stepped(core, end, is_ring).filter(|batch| !batch.visits.is_empty());
+    let mut cycles = window.clip(0..batch_cycles).ok_or_else(|| {
+        let known = name_cycles(&(0..batch_cycles));
+        Error(format!("the window {window} lies outside the batch, which has {known}"))
+    })?;
+    let [most, reach] = [STEPS, STEPS_BEFORE].map(|steps| steps / stages.len().max(1) as u64);
+    if cycles.start > reach {
+        return Err(Error(format!(
+            "the window {window} begins too late: drawing steps through at most the first {} \
+             of this core's batch",
+            counted(reach, "cycle")
+        )));
+    }
+    cycles.end = cycles.end.min(cycles.start + most);
+    // A visit's length is known only once it has ended, and the simpler designs need all of them.
+    let compared = is_ring && batch_cycles <= most;
+    let stepped = if compared { 0 } else { cycles.start }..batch_cycles.min(cycles.start + most);
+    let batch = schedule::stepped(core, stepped, is_ring).filter(|_| !stages.is_empty());
     let batch =
         batch.ok_or_else(|| Error(format!("a core that runs {function} has no stages to draw")))?;
-    let mut cycles = window.clip(0..end).ok_or_else(|| {
-        let known = name_cycles(&(0..end));
-        Error(format!("the window {window} lies outside the batch, of which {known} can be drawn"))
-    })?;
     let mut later = batch.visits.iter().filter(|visit| visit.cycles.start > cycles.start);
     let first_left_out = later.nth(VISITS.min(VISITS_A_STAGE * stages.len()));
     cycles.end = first_left_out.map_or(cycles.end, |visit| visit.cycles.start.min(cycles.end));
 
-    let compared = is_ring && end == batch_cycles;
     let mut panels = if compared { simpler_designs(&batch, cycles.end) } else { Vec::new() };
     let has_lt = stages.iter().any(|stage| stage.name == "lt0");
     panels.push(Panel {
@@ -74,7 +123,7 @@ pub fn ring(core: &dyn Core, window: Window) -> Result {
         }
         false => "One batch, as the core's controller steps it.",
     };
-    let mut canvas = Canvas::new(&title, subtitle);
+    let mut canvas = Canvas::new(&title, &format!("{subtitle}{}", guess_note(is_guessed)));
     let axis = TimeAxis { cycles, across: lanes::beside(stages.iter().map(|stage| &stage.name)) };
     draw_panels(&mut canvas, &panels, &axis);
     if is_ring {
@@ -115,7 +164,7 @@ fn draw_panels(canvas: &mut Canvas, panels: &[Panel], axis: &TimeAxis) {
     let mut visits = panels.iter().flat_map(|panel| &panel.schedule.visits);
     let waits = visits.any(|visit| visit.cycles.start + visit.working < visit.cycles.end);
     let keys = [
-        Some((palette::BLUE, "at work on a block (a number and a colour for each)")),
+        Some((palette::BLUE, at_work(panels, axis))),
         waits.then_some((pale(palette::BLUE), "done, and waiting for the slowest stage")),
         Some((palette::IDLE, "empty")),
     ];
@@ -142,24 +191,51 @@ fn draw_panels(canvas: &mut Canvas, panels: &[Panel], axis: &TimeAxis) {
     axis.draw(canvas, "Time from the start of the batch (cycles)");
 }
 
+/// The legend of a stage at work, which promises only what can be seen.
+fn at_work(panels: &[Panel], axis: &TimeAxis) -> &'static str {
+    let shown = panels.iter().flat_map(|Panel { schedule, .. }| {
+        let row = Area::new(axis.across, (0.0, row_height(schedule)));
+        schedule.visits.iter().filter_map(move |visit| Some((work(visit, row, axis)?, visit.block)))
+    });
+    let shown: Vec<(Area, u32)> = shown.collect();
+    let numbered = shown.iter().filter(|(area, block)| area.has_room_for(&block.to_string()));
+    if 2 * numbered.count() > shown.len() {
+        "at work on a block (a number and a colour for each)"
+    } else if shown.iter().any(|(_, block)| *block != shown[0].1) {
+        "at work (colours repeat; a narrower window numbers the blocks)"
+    } else {
+        "at work"
+    }
+}
+
+fn row_height(schedule: &Schedule) -> f64 {
+    lanes::row_height(schedule.lanes.len()).min(24.0)
+}
+
+/// Where a visit's working cycles are drawn, set apart from the visit before if there is room.
+fn work(visit: &Visit, row: Area, axis: &TimeAxis) -> Option<Area> {
+    let start = visit.cycles.start;
+    let gap = if axis.part(row, &visit.cycles)?.width() > 4.0 { 1.0 } else { 0.0 };
+    let work = axis.part(row, &(start..start + visit.working))?;
+    Some(work.between(work.left + gap, work.right))
+}
+
 fn pale(colour: palette::Colour) -> palette::Colour {
     colour.towards(palette::PAPER, 0.62)
 }
 
 fn draw(canvas: &mut Canvas, schedule: &Schedule, axis: &TimeAxis) {
-    let height = lanes::row_height(schedule.lanes.len()).min(24.0);
+    let height = row_height(schedule);
     let rows: Vec<_> =
         schedule.lanes.iter().map(|name| lanes::row(canvas, name, axis.across, height)).collect();
     for visit in &schedule.visits {
         let (row, Range { start, end }) = (rows[visit.lane], visit.cycles.clone());
         let Some(stay) = axis.part(row, &visit.cycles) else { continue };
         let colour = palette::SERIES[visit.block as usize % COLOURS];
-        let gap = if stay.width() > 4.0 { 1.0 } else { 0.0 };
         if let Some(waiting) = axis.part(row, &(start + visit.working..end)) {
             canvas.block(waiting, pale(colour));
         }
-        if let Some(work) = axis.part(row, &(start..start + visit.working)) {
-            let work = work.between(work.left + gap, work.right);
+        if let Some(work) = work(visit, row, axis) {
             canvas.labelled_block(work, colour, &visit.block.to_string());
         }
         let lines = vec![

@@ -23,41 +23,38 @@ pub(super) struct Schedule {
     pub(super) visits: Vec<Visit>,
 }
 
-/// Steps a full batch until it ends or has reached the cycle `end`. Unless `by_pass`, a block
-/// that goes through a stage again at once is still on the same visit.
-pub(super) fn stepped(core: &dyn Core, end: u64, by_pass: bool) -> Option<Schedule> {
+/// Steps a full batch until it or `cycles` ends, and keeps the visits that reach into those. Unless
+/// `by_pass`, a block that goes through a stage again at once is still on the same visit.
+pub(super) fn stepped(core: &dyn Core, cycles: Range<u64>, by_pass: bool) -> Option<Schedule> {
     let stages = core.stages();
     let mut controller = core.controller()?;
     controller.start(core.batch_blocks());
     let mut visits: Vec<Visit> = Vec::new();
-    let mut latest: Vec<Option<usize>> = vec![None; stages.len()];
-    for cycle in 0..end {
+    let mut keep = |visit: Option<Visit>| {
+        visits.extend(visit.filter(|visit| visit.cycles.end > cycles.start));
+    };
+    let mut latest: Vec<Option<Visit>> = vec![None; stages.len()];
+    for cycle in 0..cycles.end {
         for (lane, latest) in latest.iter_mut().enumerate() {
             let Some(state) = controller.stage(lane) else { continue };
-            let goes_on = |visit: &Visit| {
+            keep(latest.take_if(|visit| {
                 let resumes = state.working && visit.working < cycle - visit.cycles.start;
-                (visit.block, visit.cycles.end) == (state.block, cycle)
-                    && (visit.pass == state.pass || !by_pass)
-                    && !resumes
-            };
-            let place = latest.filter(|&place| goes_on(&visits[place])).unwrap_or_else(|| {
-                visits.push(Visit {
-                    lane,
-                    block: state.block,
-                    pass: state.pass,
-                    cycles: cycle..cycle,
-                    working: 0,
-                });
-                visits.len() - 1
-            });
-            visits[place].cycles.end += 1;
-            visits[place].working += u64::from(state.working);
-            *latest = Some(place);
+                (visit.block, visit.cycles.end) != (state.block, cycle)
+                    || (by_pass && visit.pass != state.pass)
+                    || resumes
+            }));
+            let (block, pass) = (state.block, state.pass);
+            let visit =
+                latest.get_or_insert(Visit { lane, block, pass, cycles: cycle..cycle, working: 0 });
+            visit.cycles.end += 1;
+            visit.working += u64::from(state.working);
         }
         if controller.tick() {
             break;
         }
     }
+    latest.into_iter().for_each(keep);
+    visits.sort_by_key(|visit| (visit.cycles.start, visit.lane));
     Some(Schedule { lanes: stages.iter().map(|stage| stage.name.clone()).collect(), visits })
 }
 
@@ -122,7 +119,7 @@ mod tests {
     #[test]
     fn the_three_designs_take_the_times_of_the_paper() {
         let core = FtpCore::new(&FtpParams::new(Algorithm::Spnbox16, Operation::Encrypt)).unwrap();
-        let batch = stepped(&core, u64::MAX, true).unwrap();
+        let batch = stepped(&core, 0..u64::MAX, true).unwrap();
         assert_eq!(batch.visits.len(), 4 * 4 * 10);
         assert_eq!(batch.visits.last().unwrap().cycles, 672..688);
         let route = Route::of(&batch);

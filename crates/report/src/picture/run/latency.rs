@@ -113,8 +113,7 @@ impl Run<'_> {
     /// The report's own figures, with histograms if the timeline covers the run.
     fn rows_of_run(&self) -> (String, Vec<Row>) {
         let whole = self.timeline.filter(|timeline| self.is_whole(&timeline.span()));
-        let histograms = whole
-            .and_then(|timeline| timeline.latencies_in(&timeline.span(), self.warmup_packets()));
+        let histograms = whole.and_then(|timeline| timeline.latencies_in(&timeline.span()));
         let histograms = histograms.unwrap_or_default();
         let row = |name: &str, spread: Spread, tenant: Option<usize>| Row {
             name: name.to_owned(),
@@ -140,13 +139,12 @@ impl Run<'_> {
 
     fn rows_in_window(&self) -> Result<(String, Vec<Row>)> {
         let (timeline, cycles) = self.shown()?;
-        let histograms =
-            timeline.latencies_in(&cycles, self.warmup_packets()).ok_or_else(|| {
-                let saved = name_cycles(&timeline.span());
-                Error(format!(
-                    "the report holds latencies only for all of {saved}; give the window to `run`"
-                ))
-            })?;
+        let histograms = timeline.latencies_in(&cycles).ok_or_else(|| {
+            let saved = name_cycles(&timeline.span());
+            Error(format!(
+                "the report holds latencies only for all of {saved}; give the window to `run`"
+            ))
+        })?;
         if histograms.is_empty() {
             return Err(Error(format!(
                 "no packet after the warm-up leaves in {}",

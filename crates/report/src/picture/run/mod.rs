@@ -13,7 +13,9 @@ pub(crate) use sheet::side_by_side;
 use wbsim_sim::{CoreSummary, Summary};
 use wbsim_study::Report;
 
-use super::{Error, Result, lanes};
+use super::axis::TimeAxis;
+use super::canvas::{Area, Canvas};
+use super::{Error, Result, font, guess_note, lanes, palette};
 use crate::Window;
 use crate::numbers::{counted, name_cycles, percent, rounded};
 use crate::timeline::Timeline;
@@ -23,6 +25,7 @@ use crate::timeline::Timeline;
 pub struct Run<'a> {
     summary: &'a Summary,
     clock_mhz: f64,
+    is_guessed: bool,
     /// Without one, only what the totals tell can be drawn.
     timeline: Option<&'a Timeline>,
     window: Window,
@@ -30,7 +33,13 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub(crate) fn new(report: &'a Report, timeline: Option<&'a Timeline>, window: Window) -> Self {
-        Self { summary: &report.summary, clock_mhz: report.clock_mhz(), timeline, window }
+        Self {
+            summary: &report.summary,
+            clock_mhz: report.clock_mhz(),
+            is_guessed: !report.caveats.is_empty(),
+            timeline,
+            window,
+        }
     }
 
     /// The timeline, and the cycles of it that the window holds.
@@ -79,12 +88,22 @@ impl<'a> Run<'a> {
         } else {
             counted(summary.cores.len() as u64, "core")
         };
+        let amount = |packets, cycles| {
+            format!("{} in {}", counted(packets, "packet"), counted(cycles, "cycle"))
+        };
+        let measured = summary.measured.map_or(String::new(), |measured| {
+            format!(
+                ". After a warm-up of {}: {}",
+                counted(summary.packets.saturating_sub(measured.packets), "packet"),
+                amount(measured.packets, measured.cycles)
+            )
+        });
         format!(
-            "{chip}. The run: {} in {}, {} Gbit/s, {} utilization.",
-            counted(summary.packets, "packet"),
-            counted(summary.cycles, "cycle"),
+            "{chip}. The run: {}{measured}, {} Gbit/s, {} utilization.{}",
+            amount(summary.packets, summary.cycles),
             rounded(summary.throughput_gbps, 3),
             percent(summary.utilization),
+            guess_note(self.is_guessed),
         )
     }
 
@@ -92,10 +111,19 @@ impl<'a> Run<'a> {
         format!("Time (cycles at {} MHz)", rounded(self.clock_mhz, 5))
     }
 
-    fn warmup_packets(&self) -> u64 {
-        self.summary
-            .measured
-            .map_or(0, |measured| self.summary.packets.saturating_sub(measured.packets))
+    /// The first cycle that the rates cover.
+    fn measured_from(&self) -> u64 {
+        self.summary.measured.map_or(0, |measured| measured.from_cycle)
+    }
+
+    /// Takes a row for a bar along the warm-up, if any of that is shown.
+    fn mark_warmup(&self, canvas: &mut Canvas, axis: &TimeAxis) {
+        let row = Area::new(axis.across, (canvas.y, canvas.y + 16.0));
+        let Some(bar) = axis.part(row, &(0..self.measured_from())) else { return };
+        canvas.y += 20.0;
+        if !canvas.labelled_block(bar, palette::RULE, "warm-up") {
+            canvas.text("warm-up", (bar.right + 4.0, bar.centre().1 + 1.0), font::SMALL);
+        }
     }
 
     /// The names of lanes that hold `per_lane` cores each, with the cipher where cores differ.

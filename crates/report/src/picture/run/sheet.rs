@@ -7,7 +7,7 @@ use super::lanes::{self, Lanes};
 use crate::numbers::{counted, percent};
 use crate::picture::axis::TimeAxis;
 use crate::picture::canvas::{Canvas, LEFT, RIGHT};
-use crate::picture::{Error, Result, font, palette};
+use crate::picture::{Error, Result, font, guess_note, palette};
 use crate::saved::Recorded;
 use crate::timeline::DETAILED_PACKETS;
 use crate::timeline::bins::LANES;
@@ -70,7 +70,8 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
              One time scale for all."
         }
     };
-    let mut canvas = Canvas::new(title, subtitle);
+    let guess = guess_note(runs.iter().any(|(_, _, run)| run.is_guessed));
+    let mut canvas = Canvas::new(title, &format!("{subtitle}{guess}"));
     lanes::legend(&mut canvas, &runs.iter().map(|(_, _, run)| run.summary).collect::<Vec<_>>());
 
     let all_lanes: usize = runs.iter().map(|(_, _, run)| run.summary.cores.len().min(LANES)).sum();
@@ -80,9 +81,10 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
     {
         let summary = run.summary;
         let result = format!(
-            "{}, {} utilization",
+            "{}, {} utilization{}",
             counted(summary.cycles, "cycle"),
-            percent(summary.utilization)
+            percent(summary.utilization),
+            if summary.measured.is_some() { " after the warm-up" } else { "" }
         );
         let y = canvas.take((LEFT, RIGHT), 26.0).centre().1;
         let after =
@@ -95,6 +97,7 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
         // A run's lanes end where it does.
         let own =
             TimeAxis { cycles: cycles.clone(), across: (axis.x(cycles.start), axis.x(cycles.end)) };
+        run.mark_warmup(&mut canvas, &own);
         let top = canvas.y;
         match &packets {
             Some(packets) => Lanes::new(&mut canvas, &own, &run.lane_names(1), height)

@@ -46,10 +46,16 @@ impl Run<'_> {
 
         let mut canvas =
             Canvas::new(&self.title("Throughput over time", &bins.span()), &self.subtitle());
-        let mean = format!("the run's throughput, {} Gbit/s", rounded(summary.throughput_gbps, 3));
+        let mean = match summary.measured {
+            Some(_) => "the throughput after the warm-up",
+            None => "the run's throughput",
+        };
+        let mean = format!("{mean}, {} Gbit/s", rounded(summary.throughput_gbps, 3));
+        let measured = self.measured_from()..summary.cycles;
         let mut keys = vec![(Key::Line(palette::BLUE), "processed by the cores")];
         keys.extend(offered.is_some().then_some((Key::Line(palette::ORANGE), "offered")));
-        keys.push((Key::Dashes(palette::INK), &mean));
+        let has_mean = !common(&measured, &bins.span()).is_empty();
+        keys.extend(has_mean.then_some((Key::Dashes(palette::INK), mean.as_str())));
         canvas.legend(keys);
 
         let all =
@@ -73,7 +79,10 @@ impl Run<'_> {
         }
         canvas.line(steps(&processed), 2.0, palette::BLUE);
         let y = scale.y(summary.throughput_gbps, plot);
-        canvas.dashes((plot.left, y), (plot.right, y), palette::INK);
+        if let Some(part) = axis.part(plot, &measured) {
+            canvas.dashes((part.left, y), (part.right, y), palette::INK);
+        }
+        self.mark_warmup(&mut canvas, &axis);
         axis.draw(&mut canvas, &self.time_title());
 
         let step = counted(bins.bin_cycles, "cycle");

@@ -74,6 +74,7 @@ impl Run<'_> {
         let names = self.lane_names(cores_per_lane);
         let (left, right) = lanes::beside(&names);
         let axis = TimeAxis { cycles, across: (left, right - margin) };
+        self.mark_warmup(&mut canvas, &axis);
         let lanes = Lanes::new(&mut canvas, &axis, &names, lanes::row_height(names.len()));
         axis.draw(&mut canvas, &self.time_title());
         (canvas, lanes)

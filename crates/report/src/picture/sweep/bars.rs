@@ -43,7 +43,8 @@ impl Chart<'_> {
         let group = thickness * series.len() as f64 + 12.0;
         let plot = canvas.take(across, (group * along.labels.len() as f64).max(60.0));
         scale.draw_below(&mut canvas, &labels::metric_title(metric), plot);
-        canvas.upright_title(&along.name, plot);
+        let unit = labels::unit(&along.path).map_or(String::new(), |unit| format!(" ({unit})"));
+        canvas.upright_title(&format!("{}{unit}", along.name), plot);
 
         for (place, label) in along.labels.iter().enumerate() {
             let top = plot.top + 6.0 + group * place as f64;

@@ -3,7 +3,7 @@
 use super::{Axis, Chart, labels};
 use crate::numbers::rounded;
 use crate::picture::axis::{self, Scale};
-use crate::picture::canvas::{Area, Canvas, LEFT, RIGHT};
+use crate::picture::canvas::{Area, Canvas, Key, LEFT, RIGHT};
 use crate::picture::{Error, Result, font, palette};
 
 /// Cells along a side at most. Of more values, neighbours share a cell.
@@ -50,8 +50,10 @@ impl Chart<'_> {
             |row| (columns.cell_of[self.place(row, along)], rows.cell_of[self.place(row, up)]);
         let cells = self.best_by(metric, cell)?;
         let values = || cells.values().map(|sample| sample.value);
-        let log = labels::log_scale(metric, values());
-        let scale = log.unwrap_or_else(|| Scale::linear(values(), false));
+        // An overloaded latency is no property of the design, so it has no place on the scale.
+        let steady = || cells.values().filter(|cell| !cell.overloaded).map(|cell| cell.value);
+        let log = labels::log_scale(metric, steady());
+        let scale = log.unwrap_or_else(|| Scale::linear(steady(), false));
 
         let mut subtitle = self.subtitle(metric, &[along, up]);
         if columns.is_pooled() || rows.is_pooled() {
@@ -68,7 +70,16 @@ impl Chart<'_> {
             &labels::title(metric, "by", &[&self.axes[along].name, &self.axes[up].name]),
             &subtitle,
         );
-        draw_key(&mut canvas, &scale, &labels::metric_title(metric));
+        let (title, overloaded) =
+            (labels::metric_title(metric), palette::VERMILION.towards(palette::PAPER, 0.55));
+        if steady().count() == 0 {
+            canvas.legend([(Key::Block(overloaded), format!("{title}, overloaded"))]);
+        } else {
+            if steady().count() < cells.len() {
+                canvas.legend([(Key::Block(overloaded), "overloaded")]);
+            }
+            draw_key(&mut canvas, &scale, &title);
+        }
 
         let across = (LEFT + 34.0 + font::SMALL.widest(&rows.labels).min(200.0), RIGHT - 8.0);
         let plot = canvas.take(across, (rows.labels.len() as f64 * 40.0).clamp(260.0, 560.0));
@@ -85,7 +96,12 @@ impl Chart<'_> {
             && font::SMALL.widest(values().map(|value| rounded(value, 3))) + 5.0 <= width;
         canvas.block(plot, palette::GRID);
         for (&(column, row), &sample) in &cells {
-            let (area, colour) = (area(column, row), palette::ramp(scale.share(sample.value)));
+            let area = area(column, row);
+            let colour = if sample.overloaded {
+                overloaded
+            } else {
+                palette::ramp(scale.share(sample.value))
+            };
             if numbered {
                 canvas.labelled_block(area, colour, &rounded(sample.value, 3));
             } else {

@@ -15,7 +15,7 @@ pub(super) struct Layout {
 }
 
 pub(super) struct Series {
-    /// Such as `bus bits = 8`; empty if it is the only one.
+    /// Such as `bus width = 8 bits`; empty if it is the only one.
     pub(super) name: String,
     /// Such as `8`.
     pub(super) values: String,
@@ -119,7 +119,7 @@ impl Chart<'_> {
                     .series
                     .iter()
                     .zip(&values)
-                    .map(|(&axis, value)| format!("{} = {value}", self.axes[axis].name));
+                    .map(|(&axis, value)| self.axes[axis].named(value));
                 let name = names.collect::<Vec<String>>().join(", ");
                 Series { name, values: values.join(", "), samples: BTreeMap::new() }
             };

@@ -9,6 +9,8 @@ use crate::picture::{Error, Result};
 
 /// A line of more points has no markers.
 const MARKED: usize = 40;
+/// On a line of more points, only every few overloaded ones are marked.
+const RINGS: usize = 128;
 /// A line of more points keeps only the least and the greatest of each few neighbours.
 const POINTS: usize = 1600;
 /// Points that tell their figures, in all lines together.
@@ -102,13 +104,15 @@ impl Chart<'_> {
                 let piece: Vec<_> =
                     piece.iter().filter_map(|&(x, sample)| Some((x, sample?))).collect();
                 draw_piece(&mut canvas, &piece, at, palette::SERIES[n]);
-                for &(position, sample) in
-                    piece.iter().filter(|_| line.len() <= MARKED || piece.len() == 1)
-                {
-                    match sample.overloaded {
-                        true => canvas.ring(at(position, sample.value), palette::SERIES[n]),
-                        false => canvas.marker(at(position, sample.value), n, palette::SERIES[n]),
-                    }
+                let marked = |_: &&(f64, Sample)| line.len() <= MARKED || piece.len() == 1;
+                let (overloaded, steady): (Vec<_>, Vec<_>) =
+                    piece.iter().copied().partition(|point| point.1.overloaded);
+                for &(position, sample) in steady.iter().filter(marked) {
+                    canvas.marker(at(position, sample.value), n, palette::SERIES[n]);
+                }
+                let stride = line.len().min(POINTS).div_ceil(RINGS);
+                for &(position, sample) in overloaded.iter().step_by(stride) {
+                    canvas.ring(at(position, sample.value), palette::SERIES[n]);
                 }
             }
         }
@@ -137,11 +141,12 @@ fn keys(series: &[Series], lines: &[Line], scale: &Scale, with_ideal: bool) -> V
             None if own.name.is_empty() && with_ideal => "simulated".to_owned(),
             None => own.name.clone(),
         };
-        keys.extend((!name.is_empty()).then_some((Key::Series(n, palette::SERIES[n]), name)));
+        let colour = palette::SERIES[n];
+        let key = if line.len() <= MARKED { Key::Series(n, colour) } else { Key::Line(colour) };
+        keys.extend((!name.is_empty()).then_some((key, name)));
     }
     let any =
         |has: fn(Sample) -> bool| lines.iter().flatten().any(|point| point.1.is_some_and(has));
-    let marked = lines.iter().all(|line| line.len() <= MARKED);
     let others = [
         (Key::Dashes(palette::MUTED), "ideal: in proportion to the first point", with_ideal),
         (
@@ -149,7 +154,7 @@ fn keys(series: &[Series], lines: &[Line], scale: &Scale, with_ideal: bool) -> V
             super::INTERVAL,
             any(|s| s.margin > 0.0),
         ),
-        (Key::Ring(palette::MUTED), "overloaded", marked && any(|sample| sample.overloaded)),
+        (Key::Ring(palette::MUTED), "overloaded", any(|sample| sample.overloaded)),
     ];
     keys.extend(others.into_iter().filter(|key| key.2).map(|key| (key.0, key.1.to_owned())));
     keys

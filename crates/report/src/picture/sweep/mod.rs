@@ -79,6 +79,14 @@ impl Axis {
         axis
     }
 
+    /// One of its values, with its name and unit.
+    fn named(&self, value: &str) -> String {
+        match labels::unit(&self.path).filter(|_| self.numbers.is_some()) {
+            Some(unit) => format!("{} = {value} {unit}", self.name),
+            None => format!("{} = {value}", self.name),
+        }
+    }
+
     fn is_free(&self) -> bool {
         self.labels.len() > 1
     }
@@ -114,6 +122,14 @@ impl Sample {
         let warning = if self.overloaded { " (overloaded)" } else { "" };
         format!("{}{margin}{warning}", rounded(self.value, digits))
     }
+}
+
+/// What a design costs: its area, or where no point has one, its block RAMs.
+pub(crate) fn cost(results: &Results) -> &'static str {
+    let is_known = |metric: &&str| {
+        results.points.iter().any(|point| results.figure(point, metric).number().is_some())
+    };
+    ["area_mm2", "block_rams"].into_iter().find(is_known).unwrap_or("area_mm2")
 }
 
 fn find_axis(results: &Results, flag: &str, typed: &str) -> Result<usize> {
@@ -220,6 +236,10 @@ impl<'a> Chart<'a> {
         Ok(samples)
     }
 
+    fn is_too_fast(&self, point: &Point) -> bool {
+        self.results.figure(point, "meets_clock") == Figure::Flag(false)
+    }
+
     /// How many points there are, what is held, and what a reader must know of them.
     fn about_points(&self, metric: &str) -> String {
         let (results, count) = (self.results, self.rows.len() as u64);
@@ -236,22 +256,25 @@ impl<'a> Chart<'a> {
             text += &format!(", with {}", self.settings(0, &held).join(", "));
         }
         let samples = self.samples(metric).unwrap_or_default();
-        let overloaded = samples.iter().filter(|sample| sample.overloaded).count() as u64;
+        let guessed =
+            |point: &&&Point| results.figure(point, "guessed_timing") == Figure::Flag(true);
+        let remarks = [
+            ("The timing rests on a guess at", self.rows.iter().filter(guessed).count(), ""),
+            ("There is no value at", self.rows.len() - samples.len(), ""),
+            (
+                "The clock is too fast for the estimated critical path at",
+                self.rows.iter().filter(|point| self.is_too_fast(point)).count(),
+                "",
+            ),
+            (
+                "The chip is overloaded at",
+                samples.iter().filter(|sample| sample.overloaded).count(),
+                ", where latency grows with the length of the run",
+            ),
+        ];
         text.push('.');
-        if count > samples.len() as u64 {
-            text +=
-                &format!(" Invalid or without a value: {}.", grouped(count - samples.len() as u64));
-        }
-        let too_fast =
-            |point: &&&Point| results.figure(point, "meets_clock") == Figure::Flag(false);
-        if let count @ 1.. = self.rows.iter().filter(too_fast).count() {
-            text += &format!(" With a clock too fast for the estimated critical path: {count}.");
-        }
-        if overloaded > 0 {
-            text += &format!(
-                " Overloaded, so that latency only measures the run's length: {}.",
-                grouped(overloaded)
-            );
+        for (before, points, after) in remarks.into_iter().filter(|remark| remark.1 > 0) {
+            text += &format!(" {before} {}{after}.", counted(points as u64, "point"));
         }
         text
     }

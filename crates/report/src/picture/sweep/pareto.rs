@@ -1,21 +1,22 @@
 //! Every point by two metrics, and the front of those that no other beats in both.
 
-use wbsim_study::metrics::{self, Figure};
+use wbsim_study::metrics;
 use wbsim_study::optimize::{Direction, Objective, Search, pareto_front};
 use wbsim_study::sweep::Point;
 
 use super::scatter::{Pair, Scatter};
-use super::{Chart, Choice, labels};
+use super::{Chart, Choice, cost, labels};
 use crate::picture::{Error, Result};
 
 impl Chart<'_> {
-    /// The metric against a second one, by default the area, with the Pareto front. As in a search,
-    /// a point whose clock is too fast is not feasible, nor an overloaded one where latency counts.
+    /// The metric against a second one, by default the cost, with the Pareto front. As in a search,
+    /// a point whose clock is too fast stays off the front, as does an overloaded one where latency counts.
     pub fn pareto(&self) -> Result {
         if let Some(path) = &self.choice.series {
             return Err(Error(format!("--series {path}: a Pareto chart has no series")));
         }
-        let along = self.named_metric("--x", self.choice.x.as_deref().unwrap_or("area_mm2"))?;
+        let along =
+            self.named_metric("--x", self.choice.x.as_deref().unwrap_or(cost(self.results)))?;
         let (metrics, results) = ([along, self.metric()?], self.results);
         let aim = |metric: &str| {
             let direction =
@@ -28,7 +29,7 @@ impl Chart<'_> {
                 let point = self.rows[pair[0].row];
                 let overloaded =
                     pair.iter().any(|sample| sample.overloaded) && results.is_overloaded(point);
-                !overloaded && results.figure(point, "meets_clock") != Figure::Flag(false)
+                !overloaded && !self.is_too_fast(point)
             });
         let points: Vec<&Point> = feasible.iter().map(|pair| self.rows[pair[0].row]).collect();
         let front = self.numbered(&feasible, &pareto_front(results, &points, &aims));

@@ -14,6 +14,8 @@ use crate::picture::{Picture, font};
 const DOTS: usize = 10_000;
 const HOVERS: usize = 1500;
 const LABELS: usize = 200;
+/// Of a front with more points, only the best and the ends may be labelled on any side.
+const FEW: usize = 12;
 const REJECTED: Colour = Colour(0xcb, 0xd1, 0xd8);
 const BEATEN: Colour = Colour(0x7b, 0x86, 0x94);
 
@@ -37,7 +39,7 @@ impl Scatter<'_> {
         let [along, up] = self.metrics;
         let title = labels::title(up, "against", &[&labels::metric(along)]);
         let mut canvas = Canvas::new(&title, &format!("{} {task}", chart.about_points(up)));
-        self.legend(&mut canvas);
+        self.legend(&mut canvas, chart);
 
         let [x, y] = [0, 1].map(|side| self.scale(side));
         let plot = y.open_plot(&mut canvas, &labels::metric_title(up), 440.0);
@@ -77,7 +79,9 @@ impl Scatter<'_> {
         let dots = groups.concat();
         let mut taken: Vec<Area> = dots.iter().map(|dot| Area::around(dot.0, 3.5)).collect();
         taken.extend(line.windows(2).flat_map(|ends| trail(ends[0], ends[1])));
-        self.label(&mut canvas, chart, &[&best[..], front].concat(), plot, taken);
+        let ends = front.first().into_iter().chain(front.last());
+        let telling: Vec<_> = best.iter().chain(ends).chain(front).copied().collect();
+        self.label(&mut canvas, chart, &telling, plot, taken);
         for &(at, pair) in &dots[dots.len().saturating_sub(HOVERS)..] {
             canvas.hover(
                 chart.about(&[(up, pair[1]), (along, pair[0])]),
@@ -87,14 +91,22 @@ impl Scatter<'_> {
         canvas.finish()
     }
 
-    fn legend(&self, canvas: &mut Canvas) {
+    fn legend(&self, canvas: &mut Canvas, chart: &Chart<'_>) {
+        let too_fast =
+            self.rejected.iter().filter(|pair| chart.is_too_fast(chart.rows[pair[0].row]));
+        let rejected = match too_fast.count() {
+            _ if !self.constraints.is_empty() => "not feasible",
+            0 => "overloaded",
+            count if count == self.rejected.len() => "clock too fast",
+            _ => "overloaded, or clock too fast",
+        };
         let beaten = self.feasible.len() > self.front.len();
         let bounded = self.bounds(0).chain(self.bounds(1)).count() > 0;
         let keys = [
             (Key::Marker(2, palette::VERMILION), "the best", self.best.is_some()),
             (Key::Marker(0, palette::BLUE), "Pareto front", !self.front.is_empty()),
             (Key::Marker(0, BEATEN), "no better than a point of the front", beaten),
-            (Key::Marker(1, REJECTED), "not feasible", !self.rejected.is_empty()),
+            (Key::Marker(1, REJECTED), rejected, !self.rejected.is_empty()),
             (Key::Dashes(palette::INK), "constraint", bounded),
         ];
         canvas.legend(keys.into_iter().filter(|key| key.2).map(|key| (key.0, key.1)));
@@ -113,8 +125,8 @@ impl Scatter<'_> {
             .unwrap_or_else(|| Scale::linear(values, false))
     }
 
-    /// Writes each dot's varied values on the front's empty side, where there is room and the dot
-    /// does not touch one that has a label.
+    /// Writes each dot's varied values where there is room and the dot does not touch one that
+    /// has a label: on the front's empty side, or for the first few dots on any.
     fn label(
         &self,
         canvas: &mut Canvas,
@@ -127,23 +139,29 @@ impl Scatter<'_> {
         varied.sort_unstable();
         let [right, above] = self.metrics.map(labels::is_gain);
         let style = font::SMALL.sized(11.0).coloured(palette::INK);
-        let (style, dx) = if right { (style, 1.0) } else { (style.right(), -1.0) };
-        let dy = if above { -1.0 } else { 1.0 };
+        let (dx, dy) = (if right { 1.0 } else { -1.0 }, if above { -1.0 } else { 1.0 });
+        let sides = [(dx, dy), (-dx, dy), (dx, 0.0), (-dx, 0.0), (dx, -dy), (-dx, -dy)];
+        let foremost =
+            if self.front.len() <= FEW { dots.len() } else { 2 + self.best.iter().len() };
         let room = Area { top: plot.top - 14.0, ..plot };
         let mut labelled: Vec<Area> = Vec::new();
-        for &((x, y), pair) in dots.iter().take(LABELS).filter(|_| !varied.is_empty()) {
+        let dots = dots.iter().take(LABELS).filter(|_| !varied.is_empty());
+        for (place, &((x, y), pair)) in dots.enumerate() {
             let values: Vec<&str> =
                 varied.iter().map(|&axis| chart.value(pair[0].row, axis)).collect();
-            let label = style.fit(&values.join(" / "), 220.0);
-            let at = (x + 13.0 * dx, y + 16.0 * dy);
-            let (area, dot) = (Area::of_text(&label, at, style), Area::around((x, y), 5.0));
-            let is_free = |area, others: &[Area]| !others.iter().any(|other| other.meets(area));
-            if room.holds(area) && is_free(area, &taken) && is_free(dot, &labelled) {
-                let leader = [5.0, 11.0].map(|away| (x + away * dx, y + away * dy));
-                canvas.line(leader, 1.0, palette::MUTED);
-                canvas.text(&label, at, style);
-                taken.push(area.between(area.left - 12.0, area.right + 12.0));
-                labelled.push(dot);
+            let label = style.fit(&values.join(" / "), 320.0);
+            for &(dx, dy) in &sides[..if place < foremost { sides.len() } else { 1 }] {
+                let style = if dx > 0.0 { style } else { style.right() };
+                let at = (x + 13.0 * dx, y + 16.0 * dy);
+                let (area, dot) = (Area::of_text(&label, at, style), Area::around((x, y), 5.0));
+                let is_free = |area, others: &[Area]| !others.iter().any(|other| other.meets(area));
+                if room.holds(area) && is_free(area, &taken) && is_free(dot, &labelled) {
+                    let leader = [5.0, 11.0].map(|away| (x + away * dx, y + away * dy));
+                    canvas.line(leader, 1.0, palette::MUTED);
+                    canvas.text(&label, at, style);
+                    taken.push(area.between(area.left - 12.0, area.right + 12.0));
+                    labelled.push(dot);
+                }
             }
         }
         if !labelled.is_empty() {
