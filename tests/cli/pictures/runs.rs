@@ -235,8 +235,11 @@ fn the_warm_up_is_named_and_is_the_first_packets_to_leave() {
         let (timeline, greatest) = (&report["timeline"], &report["latency_cycles"]["max"]);
         assert_eq!(timeline["packets"][0]["packet"], 1);
         assert!(packets == 20 || timeline["latencies"][0]["max_cycles"] == *greatest);
+        let greatest = greatest.as_u64().unwrap();
         let latency = Svg::plot(&sandbox, "run.json --kind latency --window 0..9000");
-        assert!(latency.texts.iter().any(|text| text.replace(',', "") == greatest.to_string()));
+        assert!(
+            latency.texts.iter().any(|text| text.replace(',', "").parse().ok() == Some(greatest))
+        );
         for kind in ["timeline", "throughput"] {
             let svg = Svg::plot(&sandbox, &format!("run.json --kind {kind}"));
             svg.assert_says(&[&format!("warm-up of 1 packet: {} packets in", packets - 1)]);
