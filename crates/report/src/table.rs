@@ -51,7 +51,7 @@ impl Cell {
     }
 
     /// The content as a CSV field, with an apostrophe before text that a spreadsheet would run.
-    pub fn csv_field(&self) -> String {
+    pub(crate) fn csv_field(&self) -> String {
         match self {
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{text}")

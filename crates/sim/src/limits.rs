@@ -13,4 +13,4 @@ pub const CYCLE: u64 = 1_000_000_000_000_000_000;
 /// Cycles that one packet may take on a bus or in one state of a core.
 pub const STEP_CYCLES: u64 = 1_000_000_000_000;
 /// Bytes going in or coming out of one packet at `datapath` fidelity, which holds them in memory.
-pub const DATAPATH_PACKET_BYTES: u64 = 64 << 20;
+pub(crate) const DATAPATH_PACKET_BYTES: u64 = 64 << 20;

@@ -1,20 +1,20 @@
 //! Sizes past which input is refused. The chip's own are in [`wbsim_sim::limits`].
 
 /// Bytes of a config, a technology file or an ARX program, once unpacked.
-pub const CONFIG_BYTES: u64 = 4 << 20;
+pub(crate) const CONFIG_BYTES: u64 = 4 << 20;
 /// Lists and objects inside one another in a config.
-pub const NESTING: usize = 32;
+pub(crate) const NESTING: usize = 32;
 /// Bytes of a saved report or sweep, once unpacked.
 pub const RESULTS_BYTES: u64 = 512 << 20;
 /// Bytes of one row of a trace.
-pub const LINE_BYTES: usize = 1 << 20;
+pub(crate) const LINE_BYTES: usize = 1 << 20;
 /// Characters of a tenant's name.
-pub const NAME_CHARS: usize = 200;
+pub(crate) const NAME_CHARS: usize = 200;
 /// Packets of a generated workload.
 pub const PACKETS: u64 = 1_000_000_000_000;
 /// Points of a sweep or a search.
-pub const SWEEP_POINTS: u64 = 250_000;
+pub(crate) const SWEEP_POINTS: u64 = 250_000;
 /// Paths that a sweep varies.
-pub const SWEEP_AXES: usize = 16;
+pub(crate) const SWEEP_AXES: usize = 16;
 /// Seeds for each point.
-pub const SWEEP_REPEATS: u32 = 1000;
+pub(crate) const SWEEP_REPEATS: u32 = 1000;

@@ -17,7 +17,7 @@ use crate::table::{Cell, printable};
 const WIDTH: usize = 100;
 
 /// A figure for people.
-pub fn figure_cell(figure: Figure) -> Cell {
+fn figure_cell(figure: Figure) -> Cell {
     match figure {
         Figure::Count(_) | Figure::Real(_) => Cell::number(figure),
         _ => Cell::text(figure),

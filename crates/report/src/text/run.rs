@@ -63,7 +63,7 @@ fn spread(report: &Report, spread: Spread) -> String {
 }
 
 /// The headline figures, each with its label.
-pub fn facts(report: &Report) -> Vec<(&'static str, String)> {
+pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
     let summary = &report.summary;
     let offered =
         summary.offered_gbps.map(|gbps| format!("; {} offered", rounded(gbps))).unwrap_or_default();

@@ -145,7 +145,7 @@ impl<'a> Statistics<'a> {
             utilization: (busy / window.cycles as f64 / self.chip.core_count() as f64).min(1.0),
             latency_cycles,
             transit_cycles,
-            first_arrival: self.first_arrival,
+            first_arrival_cycle: self.first_arrival,
             offered_gbps: demand.offered_gbps(),
             overloaded: demand.is_overload(),
             bottleneck: demand.bottleneck(),

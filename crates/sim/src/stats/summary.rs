@@ -25,7 +25,7 @@ pub struct Summary {
     /// From acceptance to retirement.
     pub transit_cycles: Spread,
     /// The cycle in which the first packet after the warm-up arrived.
-    pub first_arrival: u64,
+    pub first_arrival_cycle: u64,
     /// The rate at which packets arrived; `None` if they all arrived in one cycle.
     pub offered_gbps: Option<f64>,
     /// Packets came faster than the chip could take them, so latency grows with the run's length.

@@ -24,12 +24,12 @@ impl Scenario {
         }
         if self.trace_file().is_some()
             && summary.measured.is_none()
-            && summary.first_arrival > summary.cycles / 10
+            && summary.first_arrival_cycle > summary.cycles / 10
         {
             warnings.push(format!(
                 "the first packet arrives in cycle {}, and the empty time before it lowers throughput and \
                  utilization; workload.warmup_packets=1 leaves it out",
-                summary.first_arrival
+                summary.first_arrival_cycle
             ));
         }
         warnings
