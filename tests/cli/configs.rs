@@ -60,7 +60,7 @@ fn an_error_names_the_file_the_line_the_path_the_value_and_what_was_expected() {
     let sandbox = Sandbox::new();
     let cases: [(&str, &str, &[&str]); 12] = [
         ("clock_mhz", "clock_mhx", &["line 2", "unknown key", "Did you mean `clock_mhz`"]),
-        ("\"clock_mhz\"", "\"bus_bits\"", &["line 2", "belongs in `cores`"]),
+        ("\"clock_mhz\"", "\"bus_bits\"", &["line 2", "belongs in `cores` or `scheduler`"]),
         ("500,", "500,\n\"clock_mhz\": 5,", &["line 3", "repeated key", "line 2"]),
         ("500,", "500, \"Clock-MHz\": 5,", &["line 2", "repeated key"]),
         ("500", "0", &["line 2", "clock_mhz: found 0", "a number from 0.001"]),
@@ -146,6 +146,7 @@ fn past_a_limit_the_refusal_is_clear_even_in_2_gb() {
         ("run deep.json", "limit of 32"),
         ("run deeper.json", "nesting"),
         ("run later.json", "later wbsim"),
+        ("sweep tenants --vary workload.seed=1..200000 --repeats 2", "10000000 figures"),
         ("run /dev/zero", "limit of 4 MiB"),
         ("run siwb --trace /dev/zero", "line 1 is longer than the limit"),
         ("sweep siwb --vary workload.seed=1..99999999999", "limit of 250000"),

@@ -128,7 +128,8 @@ fn a_rerun_keeps_its_results_and_another_sweep_does_not_wipe_them() {
 #[test]
 fn a_killed_sweep_resumes_and_no_second_worker_shares_its_file() {
     let sandbox = Sandbox::new();
-    let line = "sweep siwb --set workload.packets=100000 --vary cores.0.count=1..150 --format csv --jobs 1 --output out.csv";
+    let line = "sweep siwb --set workload.packets=100000 --set workload.warmup_packets=1 \
+        --vary cores.0.count=1..150 --format csv --jobs 1 --output out.csv";
     let mut child = sandbox.command(line).stdout(Stdio::null()).spawn().unwrap();
     let journal = || std::fs::read_to_string(sandbox.path("out.csv.partial")).unwrap_or_default();
     while journal().lines().count() < 4 {

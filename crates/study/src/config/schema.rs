@@ -61,8 +61,10 @@ pub(super) fn key<'s>(schema: &'s Value, typed: &str) -> Result<(&'s str, &'s Va
         let has_it = |(_, section): &(&String, &Value)| {
             section.get("items").unwrap_or(section)["properties"].get(typed).is_some()
         };
-        if let Some((section, _)) = keys.iter().find(has_it) {
-            message = format!("unknown key here; it belongs in `{section}`");
+        let homes: Vec<String> =
+            keys.iter().filter(has_it).map(|(section, _)| format!("`{section}`")).collect();
+        if !homes.is_empty() {
+            message = format!("unknown key here; it belongs in {}", homes.join(" or "));
         }
         Problem::new(excerpt(typed), message)
     })

@@ -80,6 +80,14 @@ impl Sweep {
             );
         }
 
+        if total_points * metrics.len() as u64 > limits::SWEEP_FIGURES {
+            return Err(Error::input(format!(
+                "the sweep has {total_points} points of {} metrics, more than the limit of {} figures",
+                metrics.len(),
+                limits::SWEEP_FIGURES
+            )));
+        }
+
         let mut files = Vec::new();
         let id =
             saved::id(&fingerprint(&base, &axes, fidelity, &mut files)?, total_points, repeats);
