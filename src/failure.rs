@@ -73,7 +73,7 @@ impl From<wbsim_study::Error> for Failure {
     fn from(error: wbsim_study::Error) -> Self {
         use wbsim_sim::Error::{Contract, DataOutput, Mismatch, Observer};
         match &error {
-            wbsim_study::Error::Simulation(Observer { source, .. } | DataOutput(source)) => {
+            wbsim_study::Error::Simulation(Observer(source) | DataOutput(source)) => {
                 Self::writing(Path::new("the output"), source)
             }
             wbsim_study::Error::Simulation(Mismatch(_) | Contract(_)) => Self::failed(error),

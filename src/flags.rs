@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wbsim_sim::Fidelity;
-use wbsim_study::input::STANDARD_INPUT;
+use wbsim_study::input::is_standard_stream;
 use wbsim_study::{Config, Error, names};
 
 /// A flag's parser that takes one of `choices` by name.
@@ -54,14 +54,13 @@ pub(crate) struct Overrides {
 impl Overrides {
     /// The config of a file or a preset. A file of a preset's name is taken first.
     pub(crate) fn load(&self, name: &Path) -> Result<Config, Error> {
-        let is_stdin = |path: &Path| path == Path::new(STANDARD_INPUT);
-        if is_stdin(name) && self.trace.as_deref().is_some_and(is_stdin) {
+        if is_standard_stream(name) && self.trace.as_deref().is_some_and(is_standard_stream) {
             return Err(Error::Input(
                 "the config and the trace cannot both be standard input".to_owned(),
             ));
         }
         let is_bare = name.extension().is_none() && name.components().count() == 1;
-        let is_file = is_stdin(name) || (name.exists() && !name.is_dir());
+        let is_file = is_standard_stream(name) || (name.exists() && !name.is_dir());
         self.apply(if is_file || !is_bare {
             Config::from_file(name)?
         } else {

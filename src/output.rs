@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use tempfile::TempPath;
+use wbsim_study::input::is_standard_stream;
 
 use crate::failure::{Failure, Result, naming_the_file};
 
@@ -71,7 +72,7 @@ impl Outputs {
 
     fn open(&mut self, path: &Path, private: bool) -> Result<OutputFile> {
         let failed = |error: io::Error| Failure::writing(path, &error);
-        if path == Path::new("-") {
+        if is_standard_stream(path) {
             if self.stdout_is_taken {
                 return Err(Failure::input(
                     "standard output holds this command's result; name a file in place of -",

@@ -7,6 +7,7 @@ use wbsim_report::saved::Recorded;
 use wbsim_report::text::compare as text;
 use wbsim_sim::Fidelity;
 use wbsim_study::compare::Comparison;
+use wbsim_study::input::is_standard_stream;
 use wbsim_study::{Report, Scenario, input, limits};
 
 use super::pictures::{self, HtmlArg};
@@ -84,7 +85,7 @@ impl Args {
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Side> {
         let shown = input::shown(name);
-        let is_stream = name == Path::new(input::STANDARD_INPUT)
+        let is_stream = is_standard_stream(name)
             || name.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
         let text = (is_stream || name.is_file())
             .then(|| input::read_text(name, limits::RESULTS_BYTES))

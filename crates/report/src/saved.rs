@@ -2,16 +2,17 @@
 
 use std::fmt::Display;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wbsim_sim::{Summary, limits};
 use wbsim_study::compare::Comparison;
 use wbsim_study::optimize::Search;
 use wbsim_study::patterns::PatternReport;
+use wbsim_study::saved_json::{check_version, fault, read};
 use wbsim_study::sweep::Results;
 use wbsim_study::validate::Check;
-use wbsim_study::{Error, FORMAT_VERSION, Report};
+use wbsim_study::{Error, Report};
 
 use crate::Window;
 use crate::picture::Run;
@@ -32,13 +33,7 @@ pub struct Recorded<R> {
 impl Recorded<Report> {
     /// Reads a saved report, and checks that it can be drawn. `name` stands for it in messages.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
-        let report = Report::from_json(name, text).map_err(|error| {
-            // A later format is refused for its version, whatever its members hold.
-            let known =
-                read::<Marks>(name, text).is_ok_and(|marks| marks.later_version().is_none());
-            let fault = fault::<Summary>(name, text).or_else(|| fault::<Report>(name, text));
-            fault.filter(|_| known).unwrap_or(error)
-        })?;
+        let report = Report::from_json(name, text)?;
         let summary = &report.summary;
         if summary.cycles == 0 || !(1..=limits::CORES).contains(&summary.cores.len()) {
             return Err(bad(
@@ -85,7 +80,9 @@ pub enum Saved {
 /// The members that tell the commands' results apart.
 #[derive(Deserialize)]
 struct Marks {
-    version: Option<u64>,
+    /// Read only so that one of the wrong type is refused.
+    #[serde(rename = "version")]
+    _version: Option<u64>,
     cycles: Option<IgnoredAny>,
     sweep_id: Option<IgnoredAny>,
     search: Option<Search>,
@@ -93,12 +90,6 @@ struct Marks {
     patterns: Option<Vec<Value>>,
     names: Option<[String; 2]>,
     reports: Option<[Value; 2]>,
-}
-
-impl Marks {
-    fn later_version(&self) -> Option<u64> {
-        self.version.filter(|&version| version > FORMAT_VERSION.into())
-    }
 }
 
 /// What [`Recorded`] adds to a report.
@@ -112,19 +103,6 @@ struct Member {
 struct Inner<T> {
     #[serde(rename = "patterns", alias = "reports")]
     _reports: Vec<T>,
-}
-
-/// Reads JSON. A message names the key at fault, and its line.
-fn read<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
-    let mut reader = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| bad(name, error))?;
-    reader.end().map(|()| value).map_err(|error| bad(name, error))
-}
-
-/// Serde reads a flattened member only when its parent has ended, and by then has lost the place
-/// of a bad value. Reading that member's type alone finds it.
-fn fault<T: DeserializeOwned>(name: &str, text: &str) -> Option<Error> {
-    read::<T>(name, text).err()
 }
 
 fn bad(name: &str, problem: impl Display) -> Error {
@@ -145,13 +123,8 @@ impl Saved {
                 text.trim_start().lines().next().is_some_and(|header| header.contains("sweep_id"));
             return if is_sweep { sweep(None) } else { Err(unknown()) };
         }
+        check_version(name, text)?;
         let marks: Marks = read(name, text)?;
-        if let Some(version) = marks.later_version() {
-            return Err(bad(
-                name,
-                format!("version: found {version}, expected at most {FORMAT_VERSION}"),
-            ));
-        }
         let inner = |report: &Value| {
             Recorded::from_json(name, &report.to_string()).map_err(|error| {
                 fault::<Inner<Summary>>(name, text)

@@ -33,14 +33,8 @@ pub enum Error {
     #[error("{0}")]
     Contract(String),
     /// An observer could not write.
-    #[error("{source}")]
-    #[non_exhaustive]
-    Observer {
-        /// The observer, counted from 0 in the order attached.
-        index: usize,
-        /// What it reported.
-        source: io::Error,
-    },
+    #[error("{0}")]
+    Observer(io::Error),
     /// The data to encrypt could not be read.
     #[error("cannot read the input data: {0}")]
     DataInput(io::Error),

@@ -28,6 +28,7 @@ mod observer;
 mod packet;
 pub mod placement;
 mod scheduler;
+mod seed;
 mod simulation;
 mod stats;
 pub mod workload;

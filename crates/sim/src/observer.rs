@@ -64,7 +64,7 @@ impl<'a> Audience<'a> {
         }
     }
 
-    pub(crate) fn has_observers(&self) -> bool {
+    pub(crate) fn wants_packets(&self) -> bool {
         self.wants_packets
     }
 
@@ -91,7 +91,7 @@ impl<'a> Audience<'a> {
     #[inline(always)]
     pub(crate) fn admitted(&mut self, job: &Job, head: u64, accept: u64) -> Result<(), Error> {
         self.statistics.admitted(job, head, accept);
-        if self.has_observers() {
+        if self.wants_packets() {
             self.tell(|observer| observer.admitted(&job.packet))
         } else {
             Ok(())
@@ -101,7 +101,7 @@ impl<'a> Audience<'a> {
     #[inline(always)]
     pub(crate) fn retired(&mut self, record: &Record, timing: &Timing) -> Result<(), Error> {
         self.statistics.retired(record, timing);
-        if self.has_observers() { self.tell(|observer| observer.retired(record)) } else { Ok(()) }
+        if self.wants_packets() { self.tell(|observer| observer.retired(record)) } else { Ok(()) }
     }
 
     pub(crate) fn cycle(&mut self, trackers: &Trackers<'_>) -> Result<(), Error> {
@@ -112,8 +112,8 @@ impl<'a> Audience<'a> {
     }
 
     fn tell(&mut self, event: impl Fn(&mut dyn Observer) -> io::Result<()>) -> Result<(), Error> {
-        for (index, observer) in self.observers.iter_mut().enumerate() {
-            event(*observer).map_err(|source| Error::Observer { index, source })?;
+        for observer in &mut self.observers {
+            event(*observer).map_err(Error::Observer)?;
         }
         Ok(())
     }

@@ -15,13 +15,14 @@ use crate::Error;
 /// The name by which standard input is given as a file.
 pub const STANDARD_INPUT: &str = "-";
 
+/// Whether a file's name stands for standard input, or as an output for standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new(STANDARD_INPUT)
+}
+
 /// A file's name for messages.
 pub fn shown(path: &Path) -> String {
-    if path == Path::new(STANDARD_INPUT) {
-        "standard input".to_owned()
-    } else {
-        path.display().to_string()
-    }
+    if is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
@@ -30,7 +31,7 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
 
 /// A file's bytes as they are stored.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
-    if path == Path::new(STANDARD_INPUT) {
+    if is_standard_stream(path) {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(|error| unreadable(path, &error))?))

@@ -18,6 +18,7 @@ mod number;
 pub mod optimize;
 pub mod patterns;
 mod report;
+pub mod saved_json;
 mod scenario;
 pub mod sweep;
 mod trace;

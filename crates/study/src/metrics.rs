@@ -78,13 +78,17 @@ impl fmt::Display for Figure {
             Self::Missing => Ok(()),
             Self::Count(count) => write!(f, "{count}"),
             Self::Real(real) if !real.is_normal() => write!(f, "{real}"),
-            Self::Real(real) => {
-                write!(f, "{real:.*}", (4.0 - real.abs().log10().floor()).max(0.0) as usize)
-            }
+            Self::Real(real) => f.write_str(&significant(real, 5)),
             Self::Flag(flag) => f.write_str(if flag { "yes" } else { "no" }),
             Self::Resource(resource) => f.write_str(resource.name()),
         }
     }
+}
+
+/// A number with so many significant digits, and all of its whole part.
+pub fn significant(number: f64, digits: u8) -> String {
+    let magnitude = if number.is_normal() { number.abs().log10().floor() } else { f64::MAX };
+    format!("{number:.*}", (f64::from(digits) - 1.0 - magnitude).max(0.0) as usize)
 }
 
 type Reader = fn(&Report) -> Figure;

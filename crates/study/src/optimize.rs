@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::metrics::{self, Figure};
+use crate::metrics;
 use crate::sweep::{Point, Results};
 
 /// Which way is better.
@@ -204,7 +204,7 @@ impl Search {
     }
 
     fn verdict(&self, results: &Results, point: &Point) -> Verdict {
-        if results.figure(point, "meets_clock") == Figure::Flag(false) {
+        if results.is_too_fast(point) {
             return Verdict::TooFast;
         }
         if self.latency_matters() && results.is_overloaded(point) {

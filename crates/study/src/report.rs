@@ -6,7 +6,8 @@ use wbsim_sim::{Chip, Summary};
 
 use crate::config::chip;
 use crate::estimate::Estimate;
-use crate::{Config, Error, FORMAT_VERSION};
+use crate::saved_json::{check_version, fault, read};
+use crate::{Config, Error};
 
 /// The result of a run. As JSON, the members of `summary` stand beside the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,12 +50,8 @@ impl Report {
     /// Reads a saved report. `name` stands for it in messages.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
         check_version(name, text)?;
-        // The summary alone first: flattened, an error in it would lose its line.
-        let report: Self = serde_json::from_str::<Summary>(text)
-            .and_then(|_| serde_json::from_str(text))
-            .map_err(|error| {
-                Error::input(format!("{name}: not a report of `wbsim run`: {error}"))
-            })?;
+        let report: Self =
+            read(name, text).map_err(|error| fault::<Summary>(name, text).unwrap_or(error))?;
         if !report.config["clock_mhz"].as_f64().is_some_and(|clock| clock > 0.0) {
             return Err(Error::input(format!(
                 "{name}: config.clock_mhz: expected a number above 0"
@@ -77,21 +74,5 @@ impl Report {
     pub fn chip(&self) -> Result<Chip, Error> {
         let config = Config::from_value("the report's config", self.config.clone())?;
         Ok(chip::build(&mut config.settings()?).map_err(|problem| config.locate(problem))?.0)
-    }
-}
-
-/// Refuses JSON results of a later format by name, before any of their keys is misread.
-pub(crate) fn check_version(name: &str, text: &str) -> Result<(), Error> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u64,
-    }
-    match serde_json::from_str(text) {
-        Ok(Versioned { version }) if version > u64::from(FORMAT_VERSION) => {
-            Err(Error::input(format!(
-                "{name}: version: found {version}, expected at most {FORMAT_VERSION}; this file is from a later wbsim"
-            )))
-        }
-        _ => Ok(()),
     }
 }

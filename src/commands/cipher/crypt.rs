@@ -7,9 +7,10 @@ use aes::Aes128;
 use cipher::KeyInit;
 use wbsim_cipher::pi::ParameterSet;
 use wbsim_cipher::{Algorithm, Cipher, Direction, Params, WhiteBox};
+use wbsim_study::input::is_standard_stream;
 use wbsim_study::names::choose;
 
-use super::data::{DataArgs, is_standard_stream};
+use super::data::DataArgs;
 use super::engine::Engine;
 use super::keys::KeyArgs;
 use super::modes::ModeArgs;

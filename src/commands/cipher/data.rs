@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::failure::{Failure, Result};
 use crate::output::{OutputFile, Outputs};
 use crate::{console, hex_text};
+use wbsim_study::input::is_standard_stream;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("data").required(true))]
@@ -19,10 +20,6 @@ pub(super) struct DataArgs {
     /// The file to write; - is standard output
     #[arg(long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
-}
-
-pub(super) fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 impl DataArgs {

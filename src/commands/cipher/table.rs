@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
 use wbsim_cipher::{Algorithm, Direction, Params, TableWriter};
+use wbsim_study::input::is_standard_stream;
 
 use super::blame;
-use super::data::is_standard_stream;
 use super::keys::KeyArgs;
 use super::shape::ShapeArgs;
 use crate::console::{self, JobsArg};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use wbsim_engines::{ArxCore, ArxParams, Program};
 use wbsim_report::table::{Cell, Table};
+use wbsim_study::input::is_standard_stream;
 use wbsim_study::{input, names};
 
 use super::{bad_flag, pack_words, print_result, run_block, unpack_words};
@@ -28,7 +29,7 @@ pub(crate) struct Args {
 
 /// The text of a file, or else of the shipped program of that name.
 fn source(path: &Path) -> Result<String> {
-    if path.exists() || path == Path::new(input::STANDARD_INPUT) {
+    if path.exists() || is_standard_stream(path) {
         return Ok(input::read_text(path, Program::MOST_TEXT_BYTES as u64)?);
     }
     let name = path.to_string_lossy();

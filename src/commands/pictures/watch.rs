@@ -166,7 +166,7 @@ impl Watch {
         ended: std::result::Result<Report, wbsim_study::Error>,
     ) -> Result<Recorded<Report>> {
         let report = ended.map_err(|error| match &error {
-            wbsim_study::Error::Simulation(wbsim_sim::Error::Observer { source, .. })
+            wbsim_study::Error::Simulation(wbsim_sim::Error::Observer(source))
                 if source.kind() == io::ErrorKind::InvalidInput =>
             {
                 Failure::input(source)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use wbsim_hardware::{Batch, Core, Key};
 use wbsim_sim::{Chip, Data, Fidelity, Order};
-use wbsim_study::input::{STANDARD_INPUT, shown};
+use wbsim_study::input::{is_standard_stream, shown};
 use wbsim_study::{Config, Scenario};
 use zeroize::Zeroizing;
 
@@ -157,7 +157,7 @@ fn block_bytes(chip: &Chip) -> std::result::Result<u64, String> {
 
 /// A stream has no length until it ends, so it goes through a nameless temporary file.
 fn open_with_length(path: &Path) -> io::Result<(File, u64)> {
-    let mut stream: Box<dyn io::Read> = if path == Path::new(STANDARD_INPUT) {
+    let mut stream: Box<dyn io::Read> = if is_standard_stream(path) {
         Box::new(io::stdin())
     } else {
         let file = File::open(path)?;

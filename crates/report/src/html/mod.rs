@@ -7,7 +7,6 @@ use wbsim_hardware::Core;
 use wbsim_sim::Chip;
 use wbsim_study::Report;
 use wbsim_study::compare::Comparison;
-use wbsim_study::metrics::Figure;
 use wbsim_study::optimize::Search;
 use wbsim_study::patterns::PatternReport;
 use wbsim_study::sweep::Results;
@@ -108,7 +107,7 @@ pub fn sweep(results: &Results, search: Option<&Search>) -> String {
         None => vec![text::sweep::finding(results)],
     };
     finding.extend(results.warnings().iter().map(|warning| format!("Warning: {warning}.")));
-    let is_guessed = |point: &&_| results.figure(point, "guessed_timing") == Figure::Flag(true);
+    let is_guessed = |point: &&_| results.is_guessed(point);
     if let count @ 1.. = results.points.iter().filter(is_guessed).count() {
         finding.push(format!("The timing rests on a guess at {}.", counted(count as u64, "point")));
     }

@@ -9,7 +9,7 @@ pub mod sweep;
 pub mod validate;
 
 use serde_json::Value;
-use wbsim_study::metrics::Figure;
+use wbsim_study::metrics::{Figure, significant};
 
 use crate::table::{Cell, printable};
 
@@ -29,11 +29,8 @@ pub fn plain(value: &Value) -> String {
     Cell::json(value).as_str().to_owned()
 }
 
-/// Four significant digits, and all of the whole part.
 fn rounded(number: f64) -> String {
-    let decimals =
-        if number.is_normal() { (3.0 - number.abs().log10().floor()).max(0.0) } else { 0.0 };
-    format!("{number:.*}", decimals as usize)
+    significant(number, 4)
 }
 
 fn plural(count: u64, noun: &str) -> String {

@@ -30,7 +30,7 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
                     .to_owned(),
             );
         }
-        if results.figure(best, "guessed_timing") == Figure::Flag(true) {
+        if results.is_guessed(best) {
             sentences.push("Its timing rests on a guess.".to_owned());
         }
         let is_estimated = wbsim_study::metrics::is_estimate(metric);

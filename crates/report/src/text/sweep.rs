@@ -58,13 +58,9 @@ pub fn table<'p>(
     let points: Vec<&Point> = points.into_iter().collect();
     let note = |point: &Point| match &point.error {
         Some(error) => error.clone(),
-        None if results.figure(point, "meets_clock") == Figure::Flag(false) => {
-            "clock too fast".to_owned()
-        }
+        None if results.is_too_fast(point) => "clock too fast".to_owned(),
         None if results.is_overloaded(point) => "overloaded".to_owned(),
-        None if results.figure(point, "guessed_timing") == Figure::Flag(true) => {
-            "guessed timing".to_owned()
-        }
+        None if results.is_guessed(point) => "guessed timing".to_owned(),
         None => String::new(),
     };
     let has_notes = points.iter().any(|point| !note(point).is_empty());

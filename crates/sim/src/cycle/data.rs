@@ -4,13 +4,14 @@ use std::io::{Read, Write};
 use std::num::NonZeroU64;
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::Rng;
 use wbsim_hardware::{Batch, Key};
 use zeroize::Zeroizing;
 
 use super::Flight;
 use super::core::CoreUnit;
 use crate::entrance::Job;
+use crate::seed::{Domain, generator};
 use crate::{Error, Mismatch, limits};
 
 /// The data and keys of a run at `datapath` fidelity.
@@ -69,24 +70,16 @@ pub(super) struct Payloads<'a> {
     pub(super) verified_blocks: u64,
 }
 
-/// Byte 8 of the generator's key keeps data and keys apart from each other and from the workload.
-fn generator(seed: u64, domain: u8) -> ChaCha8Rng {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8] = domain;
-    ChaCha8Rng::from_seed(key)
-}
-
 impl<'a> Payloads<'a> {
     pub(super) fn new(data: Data<'a>) -> Self {
-        let random = generator(data.seed, 1);
+        let random = generator(data.seed, Domain::Data, 0);
         Self { data, random, expected: Vec::new(), verified_blocks: 0 }
     }
 
     pub(super) fn key(&self, name: Option<NonZeroU64>) -> Zeroizing<Key> {
         self.data.key.clone().unwrap_or_else(|| {
-            let mut random = generator(self.data.seed, 2);
-            random.set_stream(name.map_or(0, NonZeroU64::get));
+            let mut random =
+                generator(self.data.seed, Domain::Keys, name.map_or(0, NonZeroU64::get));
             let mut key = Zeroizing::new(Key::default());
             random.fill_bytes(&mut *key);
             key

@@ -78,7 +78,7 @@ pub(super) fn run<'a>(
         in_order: scheduler.dispatch == Dispatch::InOrder,
         buffered: scheduler.output_buffer > 0,
     };
-    if model.front.is_direct() && !audience.has_observers() && !audience.statistics.has_warmup() {
+    if model.front.is_direct() && !audience.wants_packets() && !audience.statistics.has_warmup() {
         model.backlog(&mut intake, &mut audience.statistics)?;
     }
     loop {

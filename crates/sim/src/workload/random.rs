@@ -4,7 +4,9 @@
 //! releases, and they use `libm` because a platform's logarithm may differ in its last bit.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::Rng;
+
+use crate::seed::{Domain, generator};
 
 /// What a stream of draws is for. Each has its own, so that changing one leaves the others alone.
 #[derive(Clone, Copy)]
@@ -18,11 +20,7 @@ pub(super) struct Random(ChaCha8Rng);
 
 impl Random {
     pub(super) fn new(seed: u64, tenant: usize, purpose: Purpose) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut generator = ChaCha8Rng::from_seed(key);
-        generator.set_stream((tenant as u64) << 8 | purpose as u64);
-        Self(generator)
+        Self(generator(seed, Domain::Workload, (tenant as u64) << 8 | purpose as u64))
     }
 
     /// Uniform in `0..bound`, with a bias below `bound / 2^64`.

@@ -16,7 +16,7 @@ use crate::config::values::fill;
 use crate::config::workload::{self, Recipe};
 use crate::config::{chip, pinned};
 use crate::estimate::{Design, Technology};
-use crate::input::{self, STANDARD_INPUT};
+use crate::input::{self, is_standard_stream};
 use crate::trace::TraceReader;
 use crate::{Error, FORMAT_VERSION, Report};
 
@@ -123,9 +123,9 @@ impl Scenario {
         let mut warnings = Vec::new();
         let summary = match &self.recipe {
             Recipe::Generated(traffic) => {
-                let generator =
+                let mut generator =
                     Generator::new(&self.chip, traffic).map_err(wbsim_sim::Error::from)?;
-                self.simulate(simulation, &mut { generator })?
+                self.simulate(simulation, &mut generator)?
             }
             Recipe::Tenants { tenants, packets } => {
                 let mut workload = Tenants::new(*packets, self.seed());
@@ -150,7 +150,7 @@ impl Scenario {
                 }
                 config["workload"]["trace_sha256"] = found.into();
                 if let Some(keys) =
-                    config["workload"].as_object_mut().filter(|_| file == Path::new(STANDARD_INPUT))
+                    config["workload"].as_object_mut().filter(|_| is_standard_stream(file))
                 {
                     keys.shift_remove("trace");
                 }

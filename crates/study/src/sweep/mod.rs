@@ -19,6 +19,7 @@ pub use shard::{Shard, merge};
 use wbsim_sim::Fidelity;
 
 use crate::config::workload::tenant_name;
+use crate::input::is_standard_stream;
 use crate::metrics::{self, Figure};
 use crate::{Config, Error, input, limits};
 
@@ -258,8 +259,7 @@ fn replace_files(value: &mut Value, files: &mut Vec<PathBuf>) -> Result<(), Erro
 }
 
 fn hash_file(path: &Path) -> Result<String, Error> {
-    let is_stream = path == Path::new(input::STANDARD_INPUT)
-        || path.metadata().is_ok_and(|kind| !kind.is_file());
+    let is_stream = is_standard_stream(path) || path.metadata().is_ok_and(|kind| !kind.is_file());
     if is_stream {
         let shown = input::shown(path);
         return Err(Error::input(format!(

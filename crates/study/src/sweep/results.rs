@@ -117,7 +117,7 @@ impl Results {
         }
         let count =
             |has: &dyn Fn(&Point) -> bool| self.points.iter().filter(|point| has(point)).count();
-        let too_fast = count(&|point| self.figure(point, "meets_clock") == Figure::Flag(false));
+        let too_fast = count(&|point| self.is_too_fast(point));
         if too_fast > 0 {
             warnings.push(format!(
                 "{too_fast} of {total} points have a clock above their estimated max_clock_mhz"
@@ -139,6 +139,16 @@ impl Results {
             );
         }
         warnings
+    }
+
+    /// Whether the point's clock is above what its critical path is estimated to allow.
+    pub fn is_too_fast(&self, point: &Point) -> bool {
+        self.figure(point, "meets_clock") == Figure::Flag(false)
+    }
+
+    /// Whether the point's timing rests on a guess.
+    pub fn is_guessed(&self, point: &Point) -> bool {
+        self.figure(point, "guessed_timing") == Figure::Flag(true)
     }
 
     /// Whether a stated rate was more than the point could take.

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{Axis, Point, Results};
 use crate::error::excerpt;
 use crate::metrics::Figure;
-use crate::report::check_version;
+use crate::saved_json::check_version;
 use crate::{Error, input, limits};
 
 #[derive(Deserialize)]

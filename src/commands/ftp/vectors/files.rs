@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use wbsim_cipher::Layer;
 use wbsim_hardware::{Core, Operation};
+use wbsim_study::input::is_standard_stream;
 
 use super::record::{Beat, Recording, Target, bus};
 use crate::console;
@@ -35,7 +36,7 @@ pub(super) fn write(
     folder: &Path,
     force: &ForceArg,
 ) -> Result<Vec<(String, &'static str)>> {
-    if folder == Path::new("-") || folder.exists() && !folder.is_dir() {
+    if is_standard_stream(folder) || folder.exists() && !folder.is_dir() {
         let shown = folder.display();
         return Err(Failure::input(format!("--output: found {shown}, expected a folder")));
     }

@@ -237,7 +237,7 @@ impl<'a> Chart<'a> {
     }
 
     fn is_too_fast(&self, point: &Point) -> bool {
-        self.results.figure(point, "meets_clock") == Figure::Flag(false)
+        self.results.is_too_fast(point)
     }
 
     /// How many points there are, what is held, and what a reader must know of them.
@@ -256,8 +256,7 @@ impl<'a> Chart<'a> {
             text += &format!(", with {}", self.settings(0, &held).join(", "));
         }
         let samples = self.samples(metric).unwrap_or_default();
-        let guessed =
-            |point: &&&Point| results.figure(point, "guessed_timing") == Figure::Flag(true);
+        let guessed = |point: &&&Point| results.is_guessed(point);
         let remarks = [
             ("The timing rests on a guess at", self.rows.iter().filter(guessed).count(), ""),
             ("There is no value at", self.rows.len() - samples.len(), ""),
