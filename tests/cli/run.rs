@@ -83,6 +83,16 @@ fn every_preset_gives_the_same_report_at_every_fidelity_and_from_its_own_config(
 }
 
 #[test]
+fn a_report_larger_than_any_config_runs_again() {
+    let sandbox = Sandbox::new();
+    let padding = " ".repeat(5 << 20);
+    sandbox.write("report.json", sandbox.ok("run pattern-9 --format json") + &padding);
+    assert_eq!(sandbox.json("run report.json")["cycles"], 2780);
+    sandbox.write("config.json", sandbox.ok("config pattern-9") + &padding);
+    sandbox.refused("run config.json", &["limit of 4 MiB"]);
+}
+
+#[test]
 fn every_file_under_configs_is_a_preset() {
     let files = std::fs::read_dir(crate::support::project().join("configs")).unwrap();
     let mut files: Vec<String> =

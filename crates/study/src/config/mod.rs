@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 pub(crate) use schema::conform;
 pub use schema::schema;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use self::problem::Problem;
@@ -56,8 +58,9 @@ impl Config {
     /// Reads a file, or standard input for `-`. The files that it names are relative to it.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut config =
-            Self::from_json(&input::shown(path), &input::read_text(path, limits::CONFIG_BYTES)?)?;
+        let text = input::read_text(path, limits::CONFIG_BYTES);
+        let text = text.or_else(|error| config_of_large_report(path).ok_or(error))?;
+        let mut config = Self::from_json(&input::shown(path), &text)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let groups = config.value["cores"].as_array().map_or(0, Vec::len);
         let programs = (0..groups).map(|group| format!("/cores/{group}/program"));
@@ -234,6 +237,21 @@ impl Config {
         let separator = if path.is_empty() { "" } else { ": " };
         Error::input(format!("{}{place}: {path}{separator}{message}", self.origin.name))
     }
+}
+
+/// A report may be far larger than a config, and the limit holds only for the config in it.
+fn config_of_large_report(path: &Path) -> Option<String> {
+    #[derive(Deserialize, Serialize)]
+    struct Report<'t> {
+        cycles: u64,
+        #[serde(borrow)]
+        config: &'t RawValue,
+    }
+    // A stream cannot be read a second time.
+    let is_file = !input::is_standard_stream(path) && path.is_file();
+    let text = is_file.then(|| input::read_text(path, limits::RESULTS_BYTES))?.ok()?;
+    let cut_down = serde_json::to_string(&serde_json::from_str::<Report<'_>>(&text).ok()?).ok()?;
+    (cut_down.len() as u64 <= limits::CONFIG_BYTES).then_some(cut_down)
 }
 
 /// A value typed on the command line: JSON where the key takes more than text.
