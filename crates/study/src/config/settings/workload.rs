@@ -1,0 +1,62 @@
+//! The keys of a workload.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use wbsim_sim::limits::TENANTS;
+use wbsim_sim::workload::Arrivals;
+
+use super::TenantSettings;
+use crate::config::values::{Choice, GeneratorName, Real};
+use crate::limits::PACKETS;
+
+#[skip_serializing_none]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WorkloadSettings {
+    /// The core of each packet.
+    pub(crate) sequence: Option<Vec<u32>>,
+    /// sequence: how many times. Default 1.
+    #[schemars(range(min = 1, max = PACKETS))]
+    pub(crate) repeat: Option<u64>,
+    /// A CSV file of packets, relative to the config; - is standard input.
+    pub(crate) trace: Option<String>,
+    /// trace: the SHA-256 that the file must have. Alone, it stands for standard input.
+    pub(crate) trace_sha256: Option<String>,
+    /// trace: tenants to list first in the report, in this order.
+    #[schemars(length(max = TENANTS))]
+    pub(crate) tenant_names: Option<Vec<String>>,
+    /// How cores are chosen. Default round-robin.
+    pub(crate) generator: Option<Choice<GeneratorName>>,
+    /// generator, tenants: how many packets in all. Default 100000.
+    #[schemars(range(min = 1, max = PACKETS))]
+    pub(crate) packets: Option<u64>,
+    /// Ends the workload after this many blocks, in place of packets or repeat.
+    #[schemars(range(min = 1))]
+    pub(crate) total_blocks: Option<u64>,
+    /// zipf: core k has the weight 1 / (k + 1)^skew. Default 1.
+    #[schemars(range(min = 0, max = 100))]
+    pub(crate) skew: Option<Real>,
+    /// uneven: SiWB's uneven degree. Default 1.
+    pub(crate) uneven_degree: Option<u32>,
+    /// bursty, or arrivals in bursts: packets of a burst. Default 16.
+    #[schemars(range(min = 1))]
+    pub(crate) burst_packets: Option<u32>,
+    /// sequence, generator: the offered load. Without it, all packets are there in cycle 0.
+    #[schemars(range(min = 0.000000001, max = 1_000_000))]
+    pub(crate) rate_gbps: Option<Real>,
+    /// With rate_gbps: the arrival process. Default poisson; for bursty, bursts.
+    pub(crate) arrivals: Option<Choice<Arrivals>>,
+    /// sequence, generator: blocks of each packet. Default: a full batch.
+    #[schemars(range(min = 1))]
+    pub(crate) blocks: Option<u32>,
+    /// sequence, generator: each packet names one of this many keys. Default 0, none.
+    pub(crate) keys: Option<u32>,
+    /// Streams of packets that name ciphers, not cores.
+    #[schemars(length(min = 1, max = TENANTS))]
+    pub(crate) tenants: Option<Vec<TenantSettings>>,
+    /// Packets left out of throughput, utilization and latency. Default 0.
+    pub(crate) warmup_packets: Option<u64>,
+    /// Fixes every random choice, and the data and keys of datapath fidelity. Default 1.
+    pub(crate) seed: Option<u64>,
+}
