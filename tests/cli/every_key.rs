@@ -92,6 +92,10 @@ const DESCRIPTIVE: [&str; 6] = [
     "cores.0.program_sha256",
 ];
 
+/// No workload takes these yet.
+const REFUSED: [&str; 3] =
+    ["workload.request_count", "workload.duration_us", "workload.load_scale"];
+
 fn keys(path: &str, schema: &Value) -> Vec<String> {
     match (schema["items"]["properties"].is_object(), schema["properties"].as_object()) {
         (true, _) => keys(&format!("{path}0."), &schema["items"]),
@@ -106,7 +110,8 @@ fn keys(path: &str, schema: &Value) -> Vec<String> {
 fn there_is_a_case_for_every_key_of_the_schema() {
     let covered =
         CASES.iter().map(|(_, setting)| setting.split('=').next().unwrap().replace(".1.", ".0."));
-    let covered: BTreeSet<String> = covered.chain(DESCRIPTIVE.map(String::from)).collect();
+    let covered: BTreeSet<String> =
+        covered.chain(DESCRIPTIVE.into_iter().chain(REFUSED).map(String::from)).collect();
     assert_eq!(covered, keys("", &Sandbox::new().json("config --schema")).into_iter().collect());
 }
 

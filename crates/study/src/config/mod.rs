@@ -2,8 +2,10 @@
 
 pub(crate) mod chip;
 pub(crate) mod cores;
+pub(crate) mod naming;
 pub(crate) mod pinned;
 pub(crate) mod problem;
+pub(crate) mod recorded;
 mod schema;
 pub(crate) mod settings;
 pub(crate) mod syntax;
@@ -115,9 +117,8 @@ impl Config {
             }
         }
         if let Some(tenants) = old["tenants"].as_array() {
-            let name = |(place, tenant): (usize, &Value)| {
-                workload::tenant_name(tenant["name"].as_str(), place)
-            };
+            let name =
+                |(place, tenant): (usize, &Value)| naming::name_at(tenant["name"].as_str(), place);
             workload["tenant_names"] = tenants.iter().enumerate().map(name).collect();
         }
         self.value["workload"] = workload;

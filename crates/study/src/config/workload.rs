@@ -1,17 +1,17 @@
 //! From the workload's keys to a recipe for its packets.
 
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
 
-use wbsim_hardware::{Function, Operation};
+use wbsim_hardware::Operation;
 use wbsim_sim::Chip;
 use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic};
 
+use super::naming::{tenant_function, tenant_name};
 use super::problem::{Problem, only_keys};
+use super::recorded::{self, Recording};
 use super::settings::{TenantSettings, WorkloadSettings};
 use super::values::{GeneratorName, Real, fill};
-use crate::input::STANDARD_INPUT;
-use crate::{limits, names};
+use crate::limits;
 
 const DEFAULT_PACKETS: u64 = 100_000;
 
@@ -20,18 +20,14 @@ const DEFAULT_PACKETS: u64 = 100_000;
 pub(crate) enum Recipe {
     Generated(Traffic),
     Tenants { tenants: Vec<Tenant>, packets: u64 },
-    Trace { file: PathBuf, sha256: Option<String>, tenant_names: Vec<String> },
-}
-
-pub(crate) fn tenant_name(given: Option<&str>, place: usize) -> String {
-    given.map_or_else(|| format!("tenant-{place}"), |name| name.trim().to_owned())
+    Recorded(Recording),
 }
 
 pub(crate) fn build(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, Problem> {
     let seed = *keys.seed.get_or_insert(1);
     let warmup = *keys.warmup_packets.get_or_insert(0);
-    let recipe = if keys.trace.is_some() || keys.trace_sha256.is_some() {
-        trace(keys)?
+    let recipe = if let Some(recording) = recorded::build(keys, chip)? {
+        Recipe::Recorded(recording)
     } else if keys.tenants.is_some() {
         tenants(keys, chip, seed)?
     } else {
@@ -52,7 +48,7 @@ impl Recipe {
     pub(crate) fn packets(&self) -> Option<u64> {
         let packets = match *self {
             Self::Generated(Traffic { packets, .. }) | Self::Tenants { packets, .. } => packets,
-            Self::Trace { .. } => return None,
+            Self::Recorded(_) => return None,
         };
         (packets != u64::MAX).then_some(packets)
     }
@@ -84,21 +80,6 @@ fn packets(keys: &mut WorkloadSettings, chip: &Chip) -> Result<u64, Problem> {
         chip.functions().any(|function| function.operation == Operation::TableGen.name());
     let default = if makes_tables { chip.core_count() as u64 } else { DEFAULT_PACKETS };
     Ok(length("packets", &mut keys.packets, keys.total_blocks, default)?.unwrap_or(u64::MAX))
-}
-
-fn trace(keys: &mut WorkloadSettings) -> Result<Recipe, Problem> {
-    allow(keys, &["trace", "trace_sha256", "tenant_names"], "a workload that is a trace")?;
-    if let Some(file) = keys.trace.as_mut().filter(|file| *file != STANDARD_INPUT) {
-        *file = super::absolute(Path::new(file));
-    }
-    let tenant_names = keys.tenant_names.clone().unwrap_or_default();
-    for (place, name) in tenant_names.iter().enumerate() {
-        if tenant_names[..place].contains(name) {
-            return Err(Problem::found(format!("tenant_names.{place}"), name, "each name once"));
-        }
-    }
-    let file = keys.trace.as_deref().unwrap_or(STANDARD_INPUT).into();
-    Ok(Recipe::Trace { file, sha256: keys.trace_sha256.clone(), tenant_names })
 }
 
 fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traffic, Problem> {
@@ -177,25 +158,8 @@ fn tenants(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Recipe
 }
 
 fn tenant(keys: &mut TenantSettings, place: usize, chip: &Chip) -> Result<Tenant, Problem> {
-    let name = tenant_name(keys.name.as_deref(), place);
-    if !(1..=limits::NAME_CHARS).contains(&name.chars().count()) {
-        return Err(Problem::found(
-            "name",
-            format!("{name:?}"),
-            format!("1 to {} characters", limits::NAME_CHARS),
-        ));
-    }
-    keys.name = Some(name.clone());
-
-    let computes =
-        keys.operation.is_none() && find_function(chip, &keys.cipher, Function::COMPUTE).is_ok();
-    let operation = if computes {
-        Function::COMPUTE
-    } else {
-        fill(&mut keys.operation, Operation::Encrypt).name()
-    };
-    let function = find_function(chip, &keys.cipher, operation)
-        .map_err(|message| Problem::new("cipher", message))?;
+    let name = tenant_name(&mut keys.name, place)?;
+    let function = tenant_function(chip, &keys.cipher, &mut keys.operation)?;
     keys.cipher.clone_from(&function.cipher);
 
     let mut rate = Rate::new(keys.rate_gbps.0, fill(&mut keys.arrivals, Arrivals::Poisson));
@@ -208,20 +172,4 @@ fn tenant(keys: &mut TenantSettings, place: usize, chip: &Chip) -> Result<Tenant
     tenant.blocks = keys.blocks.and_then(NonZeroU32::new);
     tenant.keys = *keys.keys.get_or_insert(0);
     Ok(tenant)
-}
-
-/// The chip's function of these names, however they are spelt.
-pub(crate) fn find_function<'c>(
-    chip: &'c Chip,
-    cipher: &str,
-    operation: &str,
-) -> Result<&'c Function, String> {
-    let mut functions = chip.functions();
-    functions
-        .find(|f| names::same(&f.cipher, cipher) && names::same(&f.operation, operation))
-        .ok_or_else(|| {
-            let wanted = crate::error::excerpt(format!("{cipher} {operation}"));
-            let known: Vec<String> = chip.functions().map(ToString::to_string).collect();
-            format!("no core runs {wanted}; {}", names::expected_one_of(&wanted, &known))
-        })
 }

@@ -11,6 +11,7 @@ use wbsim_sim::workload::{Generator, Tenants, Truncated, Workload};
 use wbsim_sim::{Chip, Data, Simulation, Summary};
 
 use crate::config::problem::Problem;
+use crate::config::recorded::Recording;
 use crate::config::settings::Settings;
 use crate::config::values::fill;
 use crate::config::workload::{self, Recipe};
@@ -134,7 +135,7 @@ impl Scenario {
                 }
                 self.simulate(simulation, &mut workload)?
             }
-            Recipe::Trace { file, sha256, tenant_names } => {
+            Recipe::Recorded(Recording { file, sha256, tenant_names }) => {
                 let mut reader = TraceReader::open(file, &self.chip, tenant_names)?;
                 let summary = self.simulate(simulation, &mut reader)?;
                 let found;
@@ -175,7 +176,7 @@ impl Scenario {
     pub fn check_workload(&self) -> Result<Vec<String>, Error> {
         let mut warnings = Vec::new();
         let mut has_tenants = matches!(self.recipe, Recipe::Tenants { .. });
-        if let Recipe::Trace { file, tenant_names, .. } = &self.recipe {
+        if let Recipe::Recorded(Recording { file, tenant_names, .. }) = &self.recipe {
             warnings = TraceReader::open(file, &self.chip, tenant_names)?.finish()?.1;
             has_tenants = true;
         }
@@ -200,7 +201,7 @@ impl Scenario {
 
     pub(crate) fn trace_file(&self) -> Option<&Path> {
         match &self.recipe {
-            Recipe::Trace { file, .. } => Some(file),
+            Recipe::Recorded(Recording { file, .. }) => Some(file),
             _ => None,
         }
     }

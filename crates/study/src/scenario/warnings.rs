@@ -15,7 +15,7 @@ impl Scenario {
         let names_keys = match &self.recipe {
             Recipe::Generated(traffic) => traffic.keys > 0,
             Recipe::Tenants { tenants, .. } => tenants.iter().any(|tenant| tenant.keys > 0),
-            Recipe::Trace { .. } => false,
+            Recipe::Recorded(_) => false,
         };
         if names_keys && summary.cores.iter().all(|core| core.setup_cycles == 0) {
             warnings.push(

@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 pub use shard::{Shard, merge};
 use wbsim_sim::Fidelity;
 
-use crate::config::workload::tenant_name;
+use crate::config::naming::name_at;
 use crate::input::is_standard_stream;
 use crate::metrics::{self, Figure};
 use crate::{Config, Error, input, limits};
@@ -69,7 +69,7 @@ impl Sweep {
         let workload = &base.value()["workload"];
         let tenants = workload["tenants"].as_array().into_iter().flatten().enumerate();
         let mut tenants: Vec<String> =
-            tenants.map(|(place, keys)| tenant_name(keys["name"].as_str(), place)).collect();
+            tenants.map(|(place, keys)| name_at(keys["name"].as_str(), place)).collect();
         let listed = workload["tenant_names"].as_array().into_iter().flatten();
         tenants.extend(listed.filter_map(Value::as_str).map(str::to_owned));
         let mut metrics = metrics::all(tenants.iter().map(String::as_str));

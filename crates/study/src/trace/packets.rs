@@ -8,7 +8,7 @@ use wbsim_sim::{Chip, FunctionId, Packet, TenantId};
 
 use super::header::{COLUMNS, Layout};
 use super::rows::trim;
-use crate::config::workload::find_function;
+use crate::config::naming::find_function;
 use crate::error::excerpt;
 use crate::input::to_text;
 use crate::{limits, number};

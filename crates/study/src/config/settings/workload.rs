@@ -31,6 +31,15 @@ pub(crate) struct WorkloadSettings {
     /// generator, tenants: how many packets in all. Default 100000.
     #[schemars(range(min = 1, max = PACKETS))]
     pub(crate) packets: Option<u64>,
+    /// Ends the arrivals after this many requests.
+    #[schemars(range(min = 1, max = PACKETS))]
+    pub(crate) request_count: Option<u64>,
+    /// Ends the arrivals after this time. The run goes on until all requests are done.
+    #[schemars(range(min = 0.000001, max = 1_000_000_000_000_000u64))]
+    pub(crate) duration_us: Option<Real>,
+    /// Multiplies every rate, and divides the times of a log or a trace. Default 1.
+    #[schemars(range(min = 0.000000001, max = 1_000_000_000))]
+    pub(crate) load_scale: Option<Real>,
     /// Ends the workload after this many blocks, in place of packets or repeat.
     #[schemars(range(min = 1))]
     pub(crate) total_blocks: Option<u64>,
