@@ -123,6 +123,20 @@ fn what_cannot_be_or_would_be_ignored_is_refused() {
     }
 }
 
+#[test]
+fn overrides_may_change_an_engine_and_its_keys_in_any_order() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.json", r#"{"cores": [{"count": 4, "inner_rounds": 5000}]}"#);
+    let sets = ["cores.0.mode=cbc", "cores.0.inner_rounds=null", "cores.0.engine=AES"];
+    let expected = sandbox.json("config aes --set cores.0.mode=cbc")["cores"].take();
+    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+        let line = order.map(|place| sets[place]).join(" --set ");
+        assert_eq!(sandbox.json(&format!("config c.json --set {line}"))["cores"], expected);
+    }
+    sandbox.refused("run c.json", &["line 1", "cores.0.inner_rounds", "1 to 1024"]);
+    sandbox.refused("run c.json --set cores.0.inner_rounds=5", &["cipher", "required", "warx-16"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn past_a_limit_the_refusal_is_clear_even_in_2_gb() {

@@ -97,8 +97,12 @@ const REFUSED: [&str; 3] =
     ["workload.request_count", "workload.duration_us", "workload.load_scale"];
 
 fn keys(path: &str, schema: &Value) -> Vec<String> {
-    match (schema["items"]["properties"].is_object(), schema["properties"].as_object()) {
-        (true, _) => keys(&format!("{path}0."), &schema["items"]),
+    let items = &schema["items"];
+    if items["properties"].is_object() || items["oneOf"].is_array() {
+        return keys(&format!("{path}0."), items);
+    }
+    match (schema["oneOf"].as_array(), schema["properties"].as_object()) {
+        (Some(engines), _) => engines.iter().flat_map(|engine| keys(path, engine)).collect(),
         (_, Some(members)) => {
             members.iter().flat_map(|(key, inner)| keys(&format!("{path}{key}."), inner)).collect()
         }

@@ -17,6 +17,7 @@
 mod aes;
 mod arx;
 mod drive;
+pub mod limits;
 mod polymul;
 
 pub use aes::{AesCore, AesMode, AesParams};

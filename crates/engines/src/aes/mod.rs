@@ -9,12 +9,12 @@ mod tower;
 use wbsim_hardware::{Controller, Core, Cost, Datapath, Function, ParameterError, Stage};
 
 use crate::check_range;
+use crate::limits::AES_BLOCKS;
 
 /// Sixteen bytes. Byte `4j + i` is row `i` of column `j`.
 type Block = [u8; 16];
 
 const ROUNDS: u32 = 10;
-const MOST_BLOCKS: u32 = 65_536;
 
 /// How the blocks of a batch depend on each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub struct AesCore {
 impl AesCore {
     /// Checks a design.
     pub fn new(params: &AesParams) -> Result<Self, ParameterError> {
-        check_range("blocks", params.blocks, MOST_BLOCKS)?;
+        check_range("blocks", params.blocks, AES_BLOCKS)?;
         Ok(Self { params: *params })
     }
 

@@ -9,9 +9,8 @@ use wbsim_hardware::{Controller, Core, Cost, Datapath, Function, ParameterError,
 
 pub use ppe::{AssemblyError, Program};
 
+use crate::limits::ARX_BLOCKS;
 use crate::{check_range, little_endian};
-
-const MOST_BLOCKS: u32 = 4096;
 
 /// Which of the four engines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +92,7 @@ impl ArxCore {
     pub fn new(params: &ArxParams) -> Result<Self, ParameterError> {
         let size = WordSize::from_bits(params.word_bits)
             .ok_or_else(|| ParameterError::new("word_bits", params.word_bits, "16, 32 or 64"))?;
-        check_range("blocks", params.blocks, MOST_BLOCKS)?;
+        check_range("blocks", params.blocks, ARX_BLOCKS)?;
         let engine = match (params.variant.port_bytes(), &params.program) {
             (Some(port_bytes), None) => Engine::Custom(custom::Design { size, port_bytes }),
             (Some(_), Some(_)) => {

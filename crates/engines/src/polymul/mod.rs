@@ -9,10 +9,8 @@ mod tree;
 use wbsim_hardware::{Controller, Core, Cost, Datapath, Function, ParameterError, Stage};
 
 use crate::check_range;
+use crate::limits::{POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS};
 
-const MOST_DEGREE: u32 = 1 << 18;
-const MOST_LEVELS: usize = 10;
-const MOST_BUS_BITS: u32 = 4096;
 /// Bounds the memory that a datapath takes.
 const MOST_LEAF_DIGITS: u64 = 1 << 18;
 
@@ -103,7 +101,7 @@ pub struct PolymulCore {
 impl PolymulCore {
     /// Checks a design.
     pub fn new(params: &PolymulParams) -> Result<Self, ParameterError> {
-        check_range("degree", params.degree, MOST_DEGREE)?;
+        check_range("degree", params.degree, POLYMUL_DEGREE)?;
         if ![8, 16, 32, 64, 128].contains(&params.digit_bits) {
             return Err(ParameterError::new(
                 "digit_bits",
@@ -111,10 +109,10 @@ impl PolymulCore {
                 "8, 16, 32, 64 or 128",
             ));
         }
-        check_range("bus_bits", params.bus_bits, MOST_BUS_BITS)?;
-        if params.levels.len() > MOST_LEVELS {
+        check_range("bus_bits", params.bus_bits, POLYMUL_BUS_BITS)?;
+        if params.levels.len() > POLYMUL_LEVELS {
             let found = format!("{} levels", params.levels.len());
-            return Err(ParameterError::new("levels", found, format!("at most {MOST_LEVELS}")));
+            return Err(ParameterError::new("levels", found, format!("at most {POLYMUL_LEVELS}")));
         }
         let leaves: u64 = params.levels.iter().map(|level| level.children()).product();
         if leaves * params.leaf_digits() > MOST_LEAF_DIGITS {

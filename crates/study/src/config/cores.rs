@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use wbsim_cipher::Algorithm;
 use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams, Program};
 use wbsim_hardware::{Core, FixedCore, FtpCore, FtpParams, Operation};
 
 use super::pinned;
-use super::problem::{Problem, only_keys};
-use super::settings::{Alternative, CoreGroup};
+use super::problem::Problem;
+use super::settings::cores::{
+    AesKeys, ArxKeys, CipherKeys, CoreGroup, EngineKeys, FtpKeys, PolymulKeys,
+};
 use super::values::{Choice, Engine, UnitsBuilt, fill};
-use crate::names;
 
 /// The cores of one group.
 pub(crate) struct Group {
@@ -27,56 +27,28 @@ pub(crate) struct Group {
     pub(crate) caveat: Option<&'static str>,
 }
 
-fn keys_of(engine: Engine) -> &'static [&'static str] {
-    match engine {
-        Engine::Ftp => &[
-            "count",
-            "engine",
-            "cipher",
-            "operation",
-            "inner_rounds",
-            "outer_rounds",
-            "nlt_units",
-            "lt_units",
-            "fold_bits",
-            "handover",
-            "multiplier",
-            "units_built",
-            "also_runs",
-            "switch_cycles",
-        ],
-        Engine::Fixed => &["count", "engine", "cycles", "blocks"],
-        Engine::Aes => &["count", "engine", "operation", "mode", "pipelined", "blocks"],
-        Engine::Arx => {
-            &["count", "engine", "variant", "word_bits", "blocks", "program", "program_sha256"]
-        }
-        Engine::Polymul => &["count", "engine", "degree", "levels", "digit_bits", "bus_bits"],
-    }
-}
-
 pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
-    let engine = fill(&mut keys.engine, Engine::Ftp);
-    only_keys(keys, keys_of(engine), &format!("the {} engine", engine.name()))?;
-    let count = *keys.count.get_or_insert(1);
     let mut group = Group {
-        count,
-        engine,
+        count: *keys.count.get_or_insert(1),
+        engine: keys.engine(),
         designs: Vec::new(),
         switch_cycles: 0,
         ftp: None,
         block_rams: None,
         caveat: None,
     };
-    match engine {
-        Engine::Ftp => ftp(keys, &mut group)?,
-        Engine::Fixed => group.designs.push(Arc::new(fixed(keys)?)),
-        Engine::Aes => group.designs.push(Arc::new(aes(keys)?)),
-        Engine::Arx => {
+    match &mut keys.keys {
+        EngineKeys::Ftp(keys) => ftp(keys, &mut group)?,
+        EngineKeys::Fixed(keys) => {
+            group.designs.push(Arc::new(FixedCore::new(keys.cycles, keys.blocks)?));
+        }
+        EngineKeys::Aes(keys) => group.designs.push(Arc::new(aes(keys)?)),
+        EngineKeys::Arx(keys) => {
             let core = arx(keys)?;
             group.caveat = core.warning();
             group.designs.push(Arc::new(core));
         }
-        Engine::Polymul => {
+        EngineKeys::Polymul(keys) => {
             let core = polymul(keys)?;
             group.block_rams = Some(core.block_rams());
             group.designs.push(Arc::new(core));
@@ -85,26 +57,20 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
     Ok(group)
 }
 
-fn ftp(keys: &mut CoreGroup, group: &mut Group) -> Result<(), Problem> {
-    let Some(cipher) = keys.cipher else {
-        let ciphers: Vec<&str> = Algorithm::ALL.iter().map(|cipher| cipher.name()).collect();
-        return Err(Problem::new(
-            "cipher",
-            format!("this key is required; {}", names::expected_one_of("", &ciphers)),
-        ));
-    };
-    let chooses_partition = keys.nlt_units.is_some() || keys.lt_units.is_some();
+fn ftp(keys: &mut FtpKeys, group: &mut Group) -> Result<(), Problem> {
+    let first = &mut keys.first;
+    let chooses_partition = first.nlt_units.is_some() || first.lt_units.is_some();
     let built = fill(
         &mut keys.units_built,
         if chooses_partition { UnitsBuilt::InUse } else { UnitsBuilt::Published },
     );
-    let defaults = FtpParams::new(cipher.0, Operation::Encrypt);
+    let defaults = FtpParams::new(first.cipher.0, Operation::Encrypt);
     let fold_bits = *keys.fold_bits.get_or_insert(defaults.fold_bits);
     let handover = fill(&mut keys.handover, defaults.handover);
     let multiplier = fill(&mut keys.multiplier, defaults.multiplier);
 
     let mut all_params = Vec::new();
-    let mut add = |keys: &mut Alternative| -> Result<(), Problem> {
+    let mut add = |keys: &mut CipherKeys| -> Result<(), Problem> {
         let mut params =
             FtpParams::new(keys.cipher.0, fill(&mut keys.operation, Operation::Encrypt));
         params.inner_rounds = *keys.inner_rounds.get_or_insert(params.inner_rounds);
@@ -125,13 +91,7 @@ fn ftp(keys: &mut CoreGroup, group: &mut Group) -> Result<(), Problem> {
         Ok(())
     };
 
-    let CoreGroup { operation, inner_rounds, outer_rounds, nlt_units, lt_units, .. } = *keys;
-    let mut first =
-        Alternative { cipher, operation, inner_rounds, outer_rounds, nlt_units, lt_units };
-    add(&mut first)?;
-    (keys.operation, keys.inner_rounds, keys.outer_rounds) =
-        (first.operation, first.inner_rounds, first.outer_rounds);
-    (keys.nlt_units, keys.lt_units) = (first.nlt_units, first.lt_units);
+    add(first)?;
     for (place, other) in keys.also_runs.iter_mut().flatten().enumerate() {
         add(other).map_err(|problem| problem.inside(format!("also_runs.{place}")))?;
     }
@@ -152,32 +112,16 @@ fn ftp(keys: &mut CoreGroup, group: &mut Group) -> Result<(), Problem> {
     Ok(())
 }
 
-fn fixed(keys: &CoreGroup) -> Result<FixedCore, Problem> {
-    let missing = |key: &str| Problem::new(key, "the fixed engine requires this key");
-    let cycles = keys.cycles.ok_or_else(|| missing("cycles"))?;
-    Ok(FixedCore::new(cycles, keys.blocks.ok_or_else(|| missing("blocks"))?)?)
-}
-
-fn aes(keys: &mut CoreGroup) -> Result<AesCore, Problem> {
+fn aes(keys: &mut AesKeys) -> Result<AesCore, Problem> {
     let mut params = AesParams::default();
-    params.decrypt = match fill(&mut keys.operation, Operation::Encrypt) {
-        Operation::Encrypt => false,
-        Operation::Decrypt => true,
-        other => {
-            return Err(Problem::found(
-                "operation",
-                other.name(),
-                "encrypt or decrypt for the aes engine",
-            ));
-        }
-    };
+    params.decrypt = fill(&mut keys.operation, Operation::Encrypt) == Operation::Decrypt;
     params.mode = fill(&mut keys.mode, params.mode);
     params.pipelined = *keys.pipelined.get_or_insert(params.pipelined);
     params.blocks = *keys.blocks.get_or_insert(params.blocks);
     Ok(AesCore::new(&params)?)
 }
 
-fn arx(keys: &mut CoreGroup) -> Result<ArxCore, Problem> {
+fn arx(keys: &mut ArxKeys) -> Result<ArxCore, Problem> {
     let mut params = ArxParams::default();
     params.variant = fill(&mut keys.variant, params.variant);
     params.blocks = *keys.blocks.get_or_insert(params.blocks);
@@ -192,7 +136,7 @@ fn arx(keys: &mut CoreGroup) -> Result<ArxCore, Problem> {
     Ok(ArxCore::new(&params)?)
 }
 
-fn polymul(keys: &mut CoreGroup) -> Result<PolymulCore, Problem> {
+fn polymul(keys: &mut PolymulKeys) -> Result<PolymulCore, Problem> {
     let mut params = PolymulParams::default();
     params.degree = *keys.degree.get_or_insert(params.degree);
     params.digit_bits = *keys.digit_bits.get_or_insert(params.digit_bits);
@@ -211,7 +155,8 @@ pub(crate) fn kept_from_another_cipher(
     is_set: &dyn Fn(&str) -> bool,
 ) -> Option<String> {
     let is_set = |key: &str| is_set(&format!("{path}.{key}"));
-    let cipher = keys.cipher.filter(|_| is_set("cipher") || is_set("operation"))?.0;
+    let EngineKeys::Ftp(FtpKeys { first: keys, .. }) = &keys.keys else { return None };
+    let cipher = (is_set("cipher") || is_set("operation")).then_some(keys.cipher.0)?;
     let own =
         FtpParams::new(cipher, keys.operation.map_or(Operation::Encrypt, |operation| operation.0));
     let shape = [

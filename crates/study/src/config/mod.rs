@@ -1,6 +1,7 @@
 //! A config as it was written, with any overrides, before it is checked.
 
 pub(crate) mod chip;
+mod conform;
 pub(crate) mod cores;
 pub(crate) mod naming;
 pub(crate) mod pinned;
@@ -15,13 +16,14 @@ pub(crate) mod workload;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use schema::conform;
+pub(crate) use conform::{conform, shape};
 pub use schema::schema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use self::problem::Problem;
+use self::schema::draft_schema;
 use self::settings::Settings;
 use crate::input::{self, STANDARD_INPUT};
 use crate::{Error, FORMAT_VERSION, Scenario, limits};
@@ -95,7 +97,7 @@ impl Config {
             return Err(config.locate(Problem::found("version", version, expected)));
         }
         config.value =
-            conform(schema(), &config.value).map_err(|problem| config.locate(problem))?;
+            conform(draft_schema(), &config.value).map_err(|problem| config.locate(problem))?;
         Ok(config)
     }
 
@@ -161,14 +163,14 @@ impl Config {
 
     /// The path in the schema's spelling, and the schema of its value.
     pub(crate) fn resolve(&self, typed: &str) -> Result<(String, &'static Value), Error> {
-        let (mut schema, mut value) = (schema(), &self.value);
+        let (mut schema, mut value) = (draft_schema(), &self.value);
         let mut steps: Vec<String> = Vec::new();
         for step in typed.trim().split(['.', '[', ']']).filter(|step| !step.is_empty()) {
             let refuse = |problem: Problem| {
                 let problem = steps.iter().rev().fold(problem, Problem::inside);
                 Error::input(format!("{}: {}", problem.path, problem.message))
             };
-            if let Some(items) = schema.get("items") {
+            if let Some(list) = shape(schema, "array") {
                 let length = value.as_array().map_or(0, Vec::len);
                 let Some(place) = step.parse().ok().filter(|&place: &usize| place < length) else {
                     let expected = match length {
@@ -177,10 +179,10 @@ impl Config {
                     };
                     return Err(refuse(Problem::found("", format!("`{step}`"), expected)));
                 };
-                (schema, value) = (items, &value[place]);
+                (schema, value) = (conform::item_schema(list, place), &value[place]);
                 steps.push(place.to_string());
             } else {
-                let (key, inner) = schema::key(schema, step).map_err(refuse)?;
+                let (key, inner) = conform::key(schema, step).map_err(refuse)?;
                 (schema, value) = (inner, &value[key]);
                 steps.push(key.to_owned());
             }
@@ -204,7 +206,8 @@ impl Config {
         };
         let mut place = &mut self.value;
         for step in path.split('.') {
-            if place.is_null() {
+            // A key of an object replaces a value of another shape, such as a number.
+            if !place.is_object() && !place.is_array() {
                 if value.is_null() {
                     return Ok(());
                 }
@@ -260,7 +263,7 @@ pub(crate) fn typed_value(schema: &Value, text: &str) -> Value {
     let text = text.trim();
     match syntax::parse(text) {
         // JSON would read `100.000` as 100, where a person may have meant thousands.
-        Ok(_) if schema["type"] == "integer" && text.ends_with(".000") => text.into(),
+        Ok(_) if shape(schema, "integer").is_some() && text.ends_with(".000") => text.into(),
         Ok((value, _)) if schema["type"] != "string" || value.is_string() || value.is_null() => {
             value
         }

@@ -24,6 +24,12 @@ impl Problem {
         Self::new(path, format!("found {}, expected {expected}", excerpt(value)))
     }
 
+    /// A key that `subject` would ignore, and the keys that it has.
+    pub(crate) fn no_such_key(key: &str, value: &Value, subject: &str, keys: &[&str]) -> Self {
+        let (value, keys) = (excerpt(value), keys.join(", "));
+        Self::new(key, format!("found {value}, but {subject} has no such key; it has {keys}"))
+    }
+
     /// The same problem, seen from one level further out.
     pub(crate) fn inside(self, outer: impl Display) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
@@ -46,13 +52,6 @@ pub(crate) fn only_keys(
     let Ok(Value::Object(given)) = serde_json::to_value(section) else { return Ok(()) };
     match given.iter().find(|(key, _)| !allowed.contains(&key.as_str())) {
         None => Ok(()),
-        Some((key, value)) => Err(Problem::new(
-            key,
-            format!(
-                "found {}, but {subject} has no such key; it has {}",
-                excerpt(value),
-                allowed.join(", ")
-            ),
-        )),
+        Some((key, value)) => Err(Problem::no_such_key(key, value, subject, allowed)),
     }
 }

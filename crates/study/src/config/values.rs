@@ -39,7 +39,7 @@ macro_rules! named {
     )*};
 }
 
-named!(Engine, GeneratorName, UnitsBuilt, wbsim_cipher::Algorithm);
+named!(GeneratorName, UnitsBuilt, wbsim_cipher::Algorithm);
 named!(wbsim_hardware::Operation, wbsim_hardware::Handover, wbsim_hardware::Multiplier);
 named!(wbsim_engines::AesMode, wbsim_engines::ArxVariant, wbsim_engines::Level);
 named!(wbsim_sim::Dispatch, wbsim_sim::Order);

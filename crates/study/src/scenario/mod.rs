@@ -91,7 +91,7 @@ impl Scenario {
 
     /// The files that the config names; `-` is standard input.
     pub fn input_files(&self) -> Vec<PathBuf> {
-        let programs = self.settings.cores.iter().filter_map(|group| group.program.as_ref());
+        let programs = self.settings.cores.iter().filter_map(|group| group.program());
         let files = programs.chain(&self.settings.technology).map(PathBuf::from);
         files.chain(self.trace_file().map(Path::to_owned)).collect()
     }

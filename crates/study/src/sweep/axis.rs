@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::config::{conform, typed_value};
+use crate::config::{conform, shape, typed_value};
 use crate::error::excerpt;
 use crate::{Config, Error, limits};
 
@@ -28,13 +28,13 @@ impl Axis {
             if item.trim().is_empty() {
                 return Err(refuse("found an empty value".to_owned()));
             }
-            let is_numeric = schema["type"] == "integer" || schema["type"] == "number";
+            let is_numeric = shape(schema, "integer").or(shape(schema, "number")).is_some();
             if is_numeric && item.contains("..") {
                 values.extend(range(item, limits::SWEEP_POINTS).map_err(refuse)?.map(Value::from));
             } else {
                 // In the config's own spelling. One that it refuses becomes a point's error.
                 let typed = typed_value(schema, item);
-                let is_plain = schema["type"] == "integer" || schema.get("enum").is_some();
+                let is_plain = shape(schema, "integer").is_some() || schema.get("enum").is_some();
                 values.push(conform(schema, &typed).ok().filter(|_| is_plain).unwrap_or(typed));
             }
             if values.len() as u64 > limits::SWEEP_POINTS {

@@ -1,9 +1,15 @@
-//! The keys of a group of cores.
+//! The keys of a group of cores: a type for each engine.
 
-use schemars::JsonSchema;
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use serde_with::skip_serializing_none;
-use wbsim_cipher::Algorithm;
+use wbsim_cipher::{Algorithm, Params};
+use wbsim_engines::limits::{
+    AES_BLOCKS, ARX_BLOCKS, POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS,
+};
 use wbsim_engines::{AesMode, ArxVariant, Level};
 use wbsim_hardware::{Handover, Multiplier, Operation};
 use wbsim_sim::limits::{CORES, STEP_CYCLES};
@@ -12,85 +18,205 @@ use crate::config::values::{Choice, Engine, UnitsBuilt};
 
 /// Equal cores.
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CoreGroup {
-    /// How many. Default 1.
-    #[schemars(range(min = 1, max = CORES))]
     pub(crate) count: Option<u32>,
-    /// The kind of core. Default ftp.
-    pub(crate) engine: Option<Choice<Engine>>,
-    /// ftp: the cipher. Required.
-    pub(crate) cipher: Option<Choice<Algorithm>>,
-    /// ftp, aes: what is done with the cipher. Default encrypt.
-    pub(crate) operation: Option<Choice<Operation>>,
-    /// ftp: rounds of the keyed S-box. Default: the cipher's.
-    pub(crate) inner_rounds: Option<u32>,
-    /// ftp: times round the ring. Default: the cipher's.
-    pub(crate) outer_rounds: Option<u32>,
-    /// ftp: non-linear stages in the ring. Default: as in UpWB for this cipher.
-    pub(crate) nlt_units: Option<u32>,
-    /// ftp: linear stages in the ring; 0 is a dedicated layer. Default: as in UpWB for this cipher.
-    pub(crate) lt_units: Option<u32>,
-    /// ftp: bits that the multiplier does in a cycle. Default 4.
-    pub(crate) fold_bits: Option<u32>,
-    /// ftp: which stages take a cycle to pass a block on. Default overlapped.
-    pub(crate) handover: Option<Choice<Handover>>,
-    /// ftp: the design of the vector multiplier. Default montgomery.
-    pub(crate) multiplier: Option<Choice<Multiplier>>,
-    /// ftp: the units that the area counts. Default: in-use if the group gives nlt_units or
-    /// lt_units, and otherwise published.
-    pub(crate) units_built: Option<Choice<UnitsBuilt>>,
-    /// ftp: further ciphers that the core can change to.
-    #[schemars(length(max = 32))]
-    pub(crate) also_runs: Option<Vec<Alternative>>,
-    /// ftp: what a change of cipher costs. Required with also_runs.
-    #[schemars(range(max = STEP_CYCLES))]
-    pub(crate) switch_cycles: Option<u64>,
-    /// fixed: cycles of a batch. Required.
-    #[schemars(range(min = 1, max = STEP_CYCLES))]
-    pub(crate) cycles: Option<u64>,
-    /// fixed, aes, arx: blocks of a batch. Required for fixed; otherwise 8 by default.
-    #[schemars(range(min = 1))]
-    pub(crate) blocks: Option<u32>,
-    /// aes: the mode of operation. Default ecb.
-    pub(crate) mode: Option<Choice<AesMode>>,
-    /// aes: two pipeline stages in a round. Default false.
-    pub(crate) pipelined: Option<bool>,
-    /// arx: the programmable element, or one of the custom engines. Default ppe.
-    pub(crate) variant: Option<Choice<ArxVariant>>,
-    /// arx: the size of a word. Default: the program's, or 16.
-    pub(crate) word_bits: Option<u32>,
-    /// arx: a file of assembly for the programmable element, relative to the config. Default: the
-    /// star operation.
-    pub(crate) program: Option<String>,
-    /// arx: the SHA-256 that the text of the program must have.
-    pub(crate) program_sha256: Option<String>,
-    /// polymul: coefficients of each operand. Default 8467.
-    pub(crate) degree: Option<u32>,
-    /// polymul: the Karatsuba levels, outermost first. Default: one, parallel.
-    pub(crate) levels: Option<Vec<Choice<Level>>>,
-    /// polymul: the width of a digit. Default 64.
-    pub(crate) digit_bits: Option<u32>,
-    /// polymul: the width of the multiplier's own bus. Default: a digit.
-    pub(crate) bus_bits: Option<u32>,
+    #[serde(flatten)]
+    pub(crate) keys: EngineKeys,
 }
 
-/// A cipher that an FTP core can change to.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "engine", rename_all = "lowercase")]
+pub(crate) enum EngineKeys {
+    Ftp(FtpKeys),
+    Fixed(FixedKeys),
+    Aes(AesKeys),
+    Arx(ArxKeys),
+    Polymul(PolymulKeys),
+}
+
+impl CoreGroup {
+    pub(crate) fn engine(&self) -> Engine {
+        match self.keys {
+            EngineKeys::Ftp(_) => Engine::Ftp,
+            EngineKeys::Fixed(_) => Engine::Fixed,
+            EngineKeys::Aes(_) => Engine::Aes,
+            EngineKeys::Arx(_) => Engine::Arx,
+            EngineKeys::Polymul(_) => Engine::Polymul,
+        }
+    }
+
+    /// The file of assembly that the group names.
+    pub(crate) fn program(&self) -> Option<&String> {
+        match &self.keys {
+            EngineKeys::Arx(keys) => keys.program.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+/// Written out, since a derived schema would require `engine` and put `count` outside the variants.
+impl JsonSchema for CoreGroup {
+    fn schema_name() -> Cow<'static, str> {
+        "CoreGroup".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let variant = |&engine: &Engine| {
+            let own = match engine {
+                Engine::Ftp => FtpKeys::json_schema(generator),
+                Engine::Fixed => FixedKeys::json_schema(generator),
+                Engine::Aes => AesKeys::json_schema(generator),
+                Engine::Arx => ArxKeys::json_schema(generator),
+                Engine::Polymul => PolymulKeys::json_schema(generator),
+            };
+            with_common_keys(own.to_value(), engine)
+        };
+        let variants: Vec<Value> = Engine::ALL.iter().map(variant).collect();
+        json_schema!({ "description": "Equal cores.", "type": "object", "oneOf": variants })
+    }
+}
+
+fn with_common_keys(mut schema: Value, engine: Engine) -> Value {
+    let mut keys = json!({
+        "count": { "description": "How many. Default 1.", "type": "integer", "minimum": 1, "maximum": CORES },
+        "engine": { "description": "The kind of core. Default ftp.", "type": "string", "enum": [engine.name()] },
+    });
+    for (name, key) in schema["properties"].as_object().into_iter().flatten() {
+        keys[name] = key.clone();
+    }
+    let mut required = schema["required"].as_array().cloned().unwrap_or_default();
+    required.extend((engine != Engine::Ftp).then(|| json!("engine")));
+    (schema["properties"], schema["required"]) = (keys, required.into());
+    schema["title"] = format!("the {} engine", engine.name()).into();
+    schema["additionalProperties"] = false.into();
+    schema
+}
+
+/// The core of UpWB and SiWB.
 #[skip_serializing_none]
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Alternative {
+#[schemars(extend(
+    "dependentRequired" = { "switch_cycles": ["also_runs"] },
+    "if" = { "required": ["also_runs"], "properties": { "also_runs": { "minItems": 1 } } },
+    "then" = { "required": ["switch_cycles"] },
+))]
+pub(crate) struct FtpKeys {
+    /// What the core begins as.
+    #[serde(flatten)]
+    pub(crate) first: CipherKeys,
+    /// Bits that the multiplier does in a cycle. Default 4.
+    #[schemars(range(min = 1, max = 32))]
+    pub(crate) fold_bits: Option<u32>,
+    /// Which stages take a cycle to pass a block on. Default overlapped.
+    pub(crate) handover: Option<Choice<Handover>>,
+    /// The design of the vector multiplier. Default montgomery.
+    pub(crate) multiplier: Option<Choice<Multiplier>>,
+    /// The units that the area counts. Default: in-use if the group gives nlt_units or lt_units,
+    /// and otherwise published.
+    pub(crate) units_built: Option<Choice<UnitsBuilt>>,
+    /// Further ciphers that the core can change to.
+    #[schemars(length(max = 32), transform = only_listed_keys_in_items)]
+    pub(crate) also_runs: Option<Vec<CipherKeys>>,
+    /// What a change of cipher costs. Required with also_runs.
+    #[schemars(range(max = STEP_CYCLES))]
+    pub(crate) switch_cycles: Option<u64>,
+}
+
+/// `deny_unknown_fields` cannot say this of a type that is also flattened into another.
+fn only_listed_keys_in_items(list: &mut Schema) {
+    if let Some(items) = list.get_mut("items") {
+        items["additionalProperties"] = false.into();
+    }
+}
+
+/// A cipher that an FTP core runs.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("allOf" = [{
+    "if": { "properties": { "cipher": { "pattern": "^yoroi" } } },
+    "then": { "properties": { "outer_rounds": { "maximum": Algorithm::Yoroi16.max_outer_rounds() } } },
+}]))]
+pub(crate) struct CipherKeys {
     /// The cipher.
     pub(crate) cipher: Choice<Algorithm>,
-    /// Default encrypt.
+    /// What is done with the cipher. Default encrypt.
     pub(crate) operation: Option<Choice<Operation>>,
-    /// Default: the cipher's.
+    /// Rounds of the keyed S-box. Default: the cipher's.
+    #[schemars(range(min = 1, max = Params::MAX_INNER_ROUNDS))]
     pub(crate) inner_rounds: Option<u32>,
-    /// Default: the cipher's.
+    /// Times round the ring; at most 16 for Yoroi. Default: the cipher's.
+    #[schemars(range(min = 1, max = Algorithm::Spnbox8.max_outer_rounds()))]
     pub(crate) outer_rounds: Option<u32>,
-    /// Default: as in UpWB for this cipher.
+    /// Non-linear stages in the ring. Default: as in UpWB for this cipher.
+    #[schemars(range(min = 1, max = Params::MAX_INNER_ROUNDS))]
     pub(crate) nlt_units: Option<u32>,
-    /// Default: as in UpWB for this cipher.
+    /// Linear stages in the ring; 0 is a dedicated layer. Default: as in UpWB for this cipher.
+    #[schemars(range(max = 128))]
     pub(crate) lt_units: Option<u32>,
+}
+
+/// A stand-in for any unit.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct FixedKeys {
+    /// Cycles of a batch.
+    #[schemars(range(min = 1, max = STEP_CYCLES))]
+    pub(crate) cycles: u64,
+    /// Blocks of a batch.
+    #[schemars(range(min = 1))]
+    pub(crate) blocks: u32,
+}
+
+/// Round-based AES-128.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct AesKeys {
+    /// What is done with the cipher. Default encrypt.
+    #[schemars(extend("enum" = ["encrypt", "decrypt"]))]
+    pub(crate) operation: Option<Choice<Operation>>,
+    /// Blocks of a batch. Default 8.
+    #[schemars(range(min = 1, max = AES_BLOCKS))]
+    pub(crate) blocks: Option<u32>,
+    /// The mode of operation. Default ecb.
+    pub(crate) mode: Option<Choice<AesMode>>,
+    /// Two pipeline stages in a round. Default false.
+    pub(crate) pipelined: Option<bool>,
+}
+
+/// An engine for additions, rotations and XORs.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("dependentRequired" = { "program_sha256": ["program"] }))]
+pub(crate) struct ArxKeys {
+    /// Blocks of a batch. Default 8.
+    #[schemars(range(min = 1, max = ARX_BLOCKS))]
+    pub(crate) blocks: Option<u32>,
+    /// The programmable element, or one of the custom engines. Default ppe.
+    pub(crate) variant: Option<Choice<ArxVariant>>,
+    /// The size of a word. Default: the program's, or 16.
+    #[schemars(extend("enum" = [16, 32, 64]))]
+    pub(crate) word_bits: Option<u32>,
+    /// A file of assembly for the programmable element, relative to the config. Default: the star
+    /// operation.
+    pub(crate) program: Option<String>,
+    /// The SHA-256 that the text of the program must have.
+    pub(crate) program_sha256: Option<String>,
+}
+
+/// A Karatsuba/Comba multiplier of binary polynomials.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct PolymulKeys {
+    /// Coefficients of each operand. Default 8467.
+    #[schemars(range(min = 1, max = POLYMUL_DEGREE))]
+    pub(crate) degree: Option<u32>,
+    /// The Karatsuba levels, outermost first. Default: one, parallel.
+    #[schemars(length(max = POLYMUL_LEVELS))]
+    pub(crate) levels: Option<Vec<Choice<Level>>>,
+    /// The width of a digit. Default 64.
+    #[schemars(extend("enum" = [8, 16, 32, 64, 128]))]
+    pub(crate) digit_bits: Option<u32>,
+    /// The width of the multiplier's own bus. Default: a digit.
+    #[schemars(range(min = 1, max = POLYMUL_BUS_BITS))]
+    pub(crate) bus_bits: Option<u32>,
 }

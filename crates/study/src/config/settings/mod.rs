@@ -1,6 +1,6 @@
 //! The keys of a config. The schema is made from these types, and their comments are its text.
 
-mod cores;
+pub(crate) mod cores;
 mod scheduler;
 mod tenant;
 mod workload;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use wbsim_sim::limits::CORES;
 
-pub(crate) use self::cores::{Alternative, CoreGroup};
+use self::cores::CoreGroup;
 pub(crate) use self::scheduler::{LinkSettings, SchedulerSettings};
 pub(crate) use self::tenant::TenantSettings;
 pub(crate) use self::workload::WorkloadSettings;
