@@ -4,7 +4,7 @@ use serde_json::json;
 use wbsim_report::picture;
 use wbsim_report::text::validate as text;
 use wbsim_study::FORMAT_VERSION;
-use wbsim_study::validate::{self, Status};
+use wbsim_study::validate::{self, Evidence, Status};
 
 use super::pictures::PlotArg;
 use crate::console::{self, Format, FormatArg};
@@ -18,6 +18,9 @@ pub(crate) struct Args {
     /// Show only the checks that are not a match
     #[arg(long)]
     differences: bool,
+    /// Also list the checks that are only arithmetic on published inputs; JSON and CSV always do
+    #[arg(long)]
+    derived: bool,
     #[command(flatten)]
     format: FormatArg,
     #[command(flatten)]
@@ -30,11 +33,20 @@ impl Args {
     pub(crate) fn run(self) -> Result {
         let plot = self.plot.create(&mut Outputs::new(&self.force, [""; 0]))?;
         let mut checks = validate::checks(&wbsim::preset).map_err(Failure::failed)?;
-        let finding = text::finding(&checks);
+        let finding = text::findings(&checks).join("\n");
         checks.retain(|check| !self.differences || check.status != Status::Match);
         plot.write(|| picture::checks(&checks))?;
         match self.format.format {
-            Format::Table => console::print(&format!("{}{finding}\n", text::to_text(&checks)))?,
+            Format::Table => {
+                let lists_all = self.derived || self.differences;
+                checks.retain(|check| {
+                    lists_all
+                        || check.evidence != Some(Evidence::Derived)
+                        || check.status == Status::Fail
+                });
+                let hint = if lists_all { "" } else { "--derived lists the derived checks too.\n" };
+                console::print(&format!("{}{finding}\n{hint}", text::to_text(&checks)))?
+            }
             Format::Json => {
                 console::print_json(&json!({ "version": FORMAT_VERSION, "checks": checks }))?
             }

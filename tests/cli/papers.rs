@@ -40,6 +40,18 @@ fn a_claim_fails_on_a_chip_of_which_it_is_not_true() {
 }
 
 #[test]
+fn the_table_and_the_picture_show_the_input_slots_that_the_claims_rest_on() {
+    let sandbox = Sandbox::new();
+    for (flags, slots, holding) in [("", "2", 17), ("--set scheduler.input_buffer=1", "1", 14)] {
+        let table = sandbox.ok(&format!("patterns {flags} --plot patterns.svg --force"));
+        let third = |row: usize| table.lines().nth(row).unwrap().split_whitespace().nth(2).unwrap();
+        assert_eq!([third(0), third(1)], ["ibuffer", slots]);
+        assert!(table.contains(&format!("{holding} of the paper's 18")), "{table}");
+        assert!(sandbox.text("patterns.svg").contains(&format!("input buffer {slots}")));
+    }
+}
+
+#[test]
 fn repeated_pattern_6_pays_its_skew_only_once() {
     let pattern = Sandbox::new().json("patterns 6 --repeat 100")["patterns"][0].take();
     assert_eq!(pattern["packets"], 800);
@@ -81,7 +93,9 @@ fn validate_shows_13_of_14_cycle_counts_and_the_silicon_as_not_reproduced() {
     );
 
     let silicon: Value = named("silicon");
-    for (place, gbps) in [19.2, 19.2, 8.4, 5.6, 10.5].into_iter().enumerate() {
+    for (place, gbps) in
+        [19.2, 19.2, 8.4, 5.6, 10.5, 9.6, 26.4, 26.4, 30.1, 30.1].into_iter().enumerate()
+    {
         assert_eq!(silicon[place]["status"], "not-reproduced");
         assert!((real(&silicon[place]["simulated"]) - gbps).abs() < 0.05);
     }
@@ -95,6 +109,7 @@ fn validate_fails_a_model_that_differs_in_a_way_not_understood() {
         let mut config = wbsim::preset(name)?;
         match name {
             "upwb" | "siwb" => config.set("cores.0.outer_rounds", "5")?,
+            "aes" => config.set("scheduler.bus_bits", "64")?,
             _ => config.set("scheduler.output_buffer", "3")?,
         }
         Ok(config)
@@ -106,8 +121,54 @@ fn validate_fails_a_model_that_differs_in_a_way_not_understood() {
         "work_state",
         "pattern 9",
         "silicon, mean",
+        "silicon per watt, spnbox-32 encrypt (Table I)",
+        "Ascend, 4 cores",
+        "Ascend: latency",
     ] {
         let check = checks.iter().find(|check| check.name.starts_with(name)).unwrap();
         assert_eq!(check.status.name(), "fail", "{name}");
     }
+}
+
+#[test]
+fn every_check_says_what_its_verdict_is_worth() {
+    let checks = Sandbox::new().json("validate")["checks"].take();
+    let checks = checks.as_array().unwrap();
+    assert!(checks.iter().all(|check| check["evidence"].is_string()));
+    for (part, evidence) in [
+        ("crypt: cycles", "calibration"),
+        ("blocks a batch", "calibration"),
+        ("_tracker", "calibration"),
+        ("pattern ", "calibration"),
+        ("fitted cycles", "calibration"),
+        ("(KEM)", "calibration"),
+        ("ASIC throughput", "derived"),
+        ("AES Table", "derived"),
+        ("area of", "derived"),
+        ("silicon", "prediction"),
+        ("Ascend", "prediction"),
+    ] {
+        let mut named =
+            checks.iter().filter(|check| check["name"].as_str().unwrap().contains(part));
+        assert!(named.clone().count() > 1, "{part}");
+        assert!(named.all(|check| check["evidence"] == evidence), "{part}");
+    }
+}
+
+#[test]
+fn the_table_lists_derived_checks_only_on_request() {
+    let sandbox = Sandbox::new();
+    let table = sandbox.ok("validate");
+    assert!(table.contains("warx-16 encrypt: cycles") && !table.contains("ASIC throughput"));
+    assert!(sandbox.ok("validate --derived").contains("warx-16 encrypt: ASIC throughput"));
+}
+
+#[test]
+fn no_number_of_nonlinear_units_lifts_warx_past_the_cap_of_two_linear_ones() {
+    let report = Sandbox::new().json(
+        "run siwb --set cores.0.cipher=warx-16 --set cores.0.nlt_units=24 \
+         --set workload.packets=1000",
+    );
+    let gbps = real(&report["throughput_gbps"]);
+    assert!((8.9..9.14).contains(&gbps), "{gbps}");
 }

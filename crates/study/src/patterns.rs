@@ -6,7 +6,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 use wbsim_sim::{Fidelity, Observer, Record, Summary};
 
-use crate::validate::{Check, Status};
+use crate::check::{Check, Evidence, Status};
 use crate::{Config, Error, Report, Scenario};
 
 /// How many patterns there are.
@@ -137,8 +137,10 @@ impl Patterns {
 
     pub(crate) fn checks(&self, pattern: usize) -> Result<Vec<Check>, Error> {
         let (summary, records) = self.burst(pattern)?;
+        // The sequences and the depth of the input buffer were chosen to fit these claims.
         let check = |claim: String, simulated: String, holds: bool| {
             Check::claim(SOURCE, format!("pattern {pattern}: {claim}"), claim, simulated, holds)
+                .counting_as(Evidence::Calibration)
         };
         let utilization = summary.utilization;
         let near_full = || {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wbsim_report::picture::{self, Chart, Choice, Picture};
+use wbsim_report::picture::{self, Chart, Choice, Marks, Picture};
 use wbsim_report::saved::Saved;
 use wbsim_report::{Window, html};
 use wbsim_study::{input, limits};
@@ -118,6 +118,11 @@ pub(crate) struct Args {
     #[arg(long = "where", value_name = "PATH=VALUE", requires = "output", value_parser = setting)]
     #[arg(help_heading = "Of a sweep")]
     held: Vec<(String, String)>,
+    /// Mark figures from elsewhere on lines or bars, such as 'measured: 400=5.4; 1100=11.4'. AT is
+    /// a value along the chart, and for one of several bars also that bar's: 'warx-16,encrypt'
+    #[arg(long = "mark", value_name = "NAME: AT=FIGURE; ...", requires = "output")]
+    #[arg(help_heading = "Of a sweep")]
+    marks: Vec<Marks>,
 }
 
 fn setting(text: &str) -> std::result::Result<(String, String), &'static str> {
@@ -174,6 +179,7 @@ impl Args {
             ("--x", self.x.is_some(), is_sweep, "a sweep"),
             ("--series", self.series.is_some(), is_sweep, "a sweep"),
             ("--where", !self.held.is_empty(), is_sweep, "a sweep"),
+            ("--mark", !self.marks.is_empty(), is_sweep, "a sweep"),
         ];
         if let Some((flag, .., needs)) =
             flags.iter().find(|&&(_, given, applies, _)| given && !applies)
@@ -210,11 +216,13 @@ impl Args {
                     x: self.x.clone(),
                     series: self.series.clone(),
                     held: self.held.clone(),
+                    marks: self.marks.clone(),
                 };
                 let chosen = self.metric.is_some()
                     || self.x.is_some()
                     || self.series.is_some()
-                    || !self.held.is_empty();
+                    || !self.held.is_empty()
+                    || !self.marks.is_empty();
                 Chart::new(results, &choice).and_then(|chart| match (self.kind, search) {
                     (None | Some(Kind::Pareto), Some(search)) if !chosen => chart.search(search),
                     (Some(Kind::Lines), _) => chart.lines(),

@@ -125,6 +125,37 @@ fn a_search_shows_its_constraint_and_its_best_point() {
 }
 
 #[test]
+fn marks_are_drawn_where_they_belong_or_refused() {
+    let sandbox = Sandbox::new();
+    let varied = "--vary clock_mhz=400,800 --vary cores.0.operation=encrypt,decrypt";
+    save(&sandbox, "sweep.json", &format!("{SWEEP} {varied}"));
+    // The scale grows to hold a mark far above the model's 19 Gbit/s.
+    Svg::plot(&sandbox, "sweep.json --mark 'Table I: chip: 400=5.4; 800.0=97.5;'").assert_says(&[
+        "Table I: chip",
+        "5.4",
+        "97.5",
+        "80",
+    ]);
+    Svg::plot(
+        &sandbox,
+        "sweep.json --kind bars --mark 'a: 800,decrypt=7' --mark 'b: 800,decrypt=8'",
+    )
+    .assert_says(&["; marked 7, 8"]);
+    for (flags, said) in [
+        ("--mark 'a: 500=1'", "no clock_mhz `500`"),
+        ("--mark 'a: 400,sign=1'", "no series `sign`"),
+        ("--mark 'a: 400=5,4'", "found `400=5,4`"),
+        ("--mark 'a: 400=nan'", "found `400=nan`"),
+        ("--mark 400=1", "NAME: AT=FIGURE"),
+        ("--kind bars --mark 'a: 400=1'", "must name its bar"),
+        ("--kind heatmap --mark 'a: 400=1'", "applies only to"),
+        ("--kind pareto --mark 'a: 400=1'", "applies only to"),
+    ] {
+        sandbox.refused(&format!("plot sweep.json --output refused.svg {flags}"), &[said]);
+    }
+}
+
+#[test]
 fn validate_sets_the_model_beside_the_published_figures() {
     let sandbox = Sandbox::new();
     sandbox.ok("validate --plot checks.svg");

@@ -168,7 +168,7 @@ pub fn comparison(comparison: &Comparison, timelines: &[Option<Timeline>; 2]) ->
 
 /// The model against the papers.
 pub fn checks(checks: &[Check]) -> String {
-    let mut page = Page::new("The model against the papers", &[text::validate::finding(checks)]);
+    let mut page = Page::new("The model against the papers", &text::validate::findings(checks));
     page.pictures(picture::checks(checks));
     page.table("Checks", &text::validate::rows(checks));
     page.finish("")

@@ -25,12 +25,14 @@ fn colour(status: Status) -> Colour {
 
 fn figures(check: &Check) -> Option<[f64; 2]> {
     let figures = [check.published.as_f64()?, check.simulated.as_f64()?];
-    let is_evidence = check.status != Status::Match || check.reason.is_none();
-    (is_evidence && figures.into_iter().all(axis::is_drawable)).then_some(figures)
+    // Where a saved check does not give its evidence, a note beside a match says that it is none.
+    let is_excused = check.evidence.is_none() && check.reason.is_some();
+    let says_nothing = check.is_derived_match() || is_excused && check.status == Status::Match;
+    (!says_nothing && figures.into_iter().all(axis::is_drawable)).then_some(figures)
 }
 
-/// A pair of bars for each check that has numbers and is evidence, in a panel for each source and
-/// unit.
+/// A pair of bars for each check that has numbers and is no derived match, in a panel for each
+/// source, unit and kind of evidence.
 pub fn checks(checks: &[Check]) -> Result {
     let mut panels: Vec<Vec<(&Check, [f64; 2])>> = Vec::new();
     let rows: Vec<_> = checks.iter().filter_map(|check| Some((check, figures(check)?))).collect();
@@ -41,7 +43,7 @@ pub fn checks(checks: &[Check]) -> Result {
         )));
     }
     for &row in &rows {
-        let kind = |check: &Check| (check.source.clone(), check.unit.clone());
+        let kind = |check: &Check| (check.source.clone(), check.unit.clone(), check.evidence);
         match panels.iter_mut().find(|panel| kind(panel[0].0) == kind(row.0)) {
             Some(panel) => panel.push(row),
             None => panels.push(vec![row]),
@@ -49,8 +51,9 @@ pub fn checks(checks: &[Check]) -> Result {
     }
 
     let subtitle = format!(
-        "{}. Each panel has its own scale, from 0. Not drawn: {} that have no numbers, or whose \
-         match is no evidence because the figure was fitted or is an input of the model.",
+        "{}. Each panel has its own scale, from 0. The model was built without the figures of a \
+         prediction, and fitted to those of a calibration. Not drawn: {} that have no numbers, or \
+         that match by arithmetic on published inputs.",
         counted(rows.len() as u64, "check"),
         checks.len() - rows.len(),
     );
@@ -67,8 +70,9 @@ pub fn checks(checks: &[Check]) -> Result {
 }
 
 fn draw_panel(canvas: &mut Canvas, rows: &[(&Check, [f64; 2])]) {
-    let Check { source, unit, .. } = rows[0].0;
+    let Check { source, unit, evidence, .. } = rows[0].0;
     let heading = if unit.is_empty() { source.clone() } else { format!("{source}, in {unit}") };
+    let heading = evidence.map_or(heading.clone(), |kind| format!("{heading} ({})", kind.name()));
     canvas.y += 6.0;
     let head = canvas.take((LEFT, RIGHT), 24.0);
     let y = head.centre().1;

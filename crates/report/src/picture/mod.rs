@@ -23,7 +23,7 @@ pub(crate) use run::side_by_side;
 pub use run::{Run, patterns};
 pub(crate) use svg::escaped;
 pub(crate) use sweep::cost;
-pub use sweep::{Chart, Choice};
+pub use sweep::{Chart, Choice, Marks};
 
 /// A finished drawing, in no format yet.
 pub struct Picture {

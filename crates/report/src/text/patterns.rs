@@ -35,8 +35,16 @@ pub fn notes(patterns: &[PatternReport]) -> Vec<String> {
 
 /// For people.
 pub fn table(patterns: &[PatternReport]) -> Table {
-    let mut table =
-        Table::new(["pattern", "dispatch", "obuffer", "cycles", "Gbit/s", "utilization", "claims"]);
+    let mut table = Table::new([
+        "pattern",
+        "dispatch",
+        "ibuffer",
+        "obuffer",
+        "cycles",
+        "Gbit/s",
+        "utilization",
+        "claims",
+    ]);
     for PatternReport { pattern, claims, report, .. } in patterns {
         let verdict = |claim: &Claim| {
             let short = claim.claim.replace("utilization ", "");
@@ -45,6 +53,7 @@ pub fn table(patterns: &[PatternReport]) -> Table {
         table.push([
             Cell::number(pattern),
             Cell::text(plain(&report.config["scheduler"]["dispatch"])),
+            Cell::json(&report.config["scheduler"]["input_buffer"]),
             Cell::json(&report.config["scheduler"]["output_buffer"]),
             Cell::number(report.summary.cycles),
             Cell::decimal(report.summary.throughput_gbps, 3),

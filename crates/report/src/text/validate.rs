@@ -1,25 +1,34 @@
 //! Published figures beside simulated ones.
 
 use serde_json::Value;
-use wbsim_study::validate::{Check, Status};
+use wbsim_study::validate::{Check, Evidence, Status};
 
 use super::{plain, wrapped};
 use crate::table::{Cell, Table};
 
-/// How many checks have each status.
-pub fn finding(checks: &[Check]) -> String {
+/// How many of the checks have each status.
+fn counts<'c>(name: &str, checks: impl Iterator<Item = &'c Check> + Clone) -> String {
     let count = |&status: &Status| {
-        format!(
-            "{} {}",
-            checks.iter().filter(|check| check.status == status).count(),
-            status.name()
-        )
+        let count = checks.clone().filter(|check| check.status == status).count();
+        format!("{count} {}", status.name())
     };
-    format!(
-        "{} checks: {}",
-        checks.len(),
-        Status::ALL.iter().map(count).collect::<Vec<String>>().join(", ")
-    )
+    let counts: Vec<String> = Status::ALL.iter().map(count).collect();
+    format!("{} {name}: {}", checks.count(), counts.join(", "))
+}
+
+/// A line of counts for each kind of evidence. One total would let arithmetic pass for agreement.
+pub fn findings(checks: &[Check]) -> Vec<String> {
+    let kinds = Evidence::ALL.iter().copied().map(Some).chain([None]);
+    let line = |kind: Option<Evidence>| {
+        let own = checks.iter().filter(|check| check.evidence == kind);
+        let name = kind.map_or("checks".to_owned(), |kind| format!("{} checks", kind.name()));
+        own.clone().next().map(|_| counts(&name, own))
+    };
+    kinds.filter_map(line).collect()
+}
+
+fn evidence(check: &Check) -> &'static str {
+    check.evidence.map_or("", Evidence::name)
 }
 
 /// With as many decimals as the published number has, and at least one where it has any.
@@ -52,7 +61,7 @@ pub fn to_text(checks: &[Check]) -> String {
 
 fn section(source: &str, checks: Vec<&Check>) -> String {
     let mut reasons: Vec<&str> = Vec::new();
-    let mut table = Table::new(["check", "published", "simulated", "unit", "status"]);
+    let mut table = Table::new(["check", "published", "simulated", "unit", "evidence", "status"]);
     let mut waveforms = String::new();
     for check in checks {
         let mut status = check.status.name().to_owned();
@@ -69,8 +78,9 @@ fn section(source: &str, checks: Vec<&Check>) -> String {
             None if published.len() > 50 => {
                 let simulated = plain(&check.simulated);
                 waveforms += &format!(
-                    "{}: {status}\n  published  {published}\n  simulated  {simulated}\n",
-                    check.name
+                    "{}: {}, {status}\n  published  {published}\n  simulated  {simulated}\n",
+                    check.name,
+                    evidence(check)
                 );
             }
             short => table.push([
@@ -78,6 +88,7 @@ fn section(source: &str, checks: Vec<&Check>) -> String {
                 Cell::json(&check.published),
                 simulated(check),
                 Cell::text(&check.unit),
+                Cell::text(evidence(check)),
                 Cell::text(status),
             ]),
         }
@@ -92,8 +103,16 @@ fn section(source: &str, checks: Vec<&Check>) -> String {
 
 /// In full, for CSV.
 pub fn rows(checks: &[Check]) -> Table {
-    let mut table =
-        Table::new(["name", "source", "published", "simulated", "unit", "status", "reason"]);
+    let mut table = Table::new([
+        "name",
+        "source",
+        "published",
+        "simulated",
+        "unit",
+        "status",
+        "reason",
+        "evidence",
+    ]);
     for check in checks {
         table.push([
             Cell::text(&check.name),
@@ -103,6 +122,7 @@ pub fn rows(checks: &[Check]) -> Table {
             Cell::text(&check.unit),
             Cell::text(check.status.name()),
             Cell::text(check.reason.as_deref().unwrap_or_default()),
+            Cell::text(evidence(check)),
         ]);
     }
     table

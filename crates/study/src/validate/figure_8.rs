@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use wbsim_sim::{Observer, Trackers};
 
-use super::{Check, Presets};
+use super::presets::Presets;
 use crate::Error;
+use crate::check::{Check, Evidence};
 
 const SOURCE: &str = "SiWB Fig. 8";
 const CORES: usize = 4;
@@ -60,6 +61,7 @@ pub(super) fn checks(preset: Presets<'_>) -> Result<Vec<Check>, Error> {
         let holds = simulated == published;
         Check::claim(SOURCE, format!("{name}, cycles 0 to 13"), published, simulated, holds)
             .with_caveat(RESTORED)
+            .counting_as(Evidence::Calibration)
     };
     Ok(ROWS.into_iter().zip(waveform.0).map(check).collect())
 }

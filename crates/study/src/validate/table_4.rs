@@ -1,9 +1,11 @@
-//! UpWB's Table 4: one core, one batch.
+//! UpWB's Table 4: one core, one batch. Its section 5.3 says that the throughputs are calculated
+//! from Eq. (1), so only the cycles and the blocks are figures of their own.
 
 use wbsim_sim::Fidelity;
 
-use super::{Check, Presets, running};
+use super::presets::{Presets, running};
 use crate::Error;
+use crate::check::{Check, Evidence};
 
 const SOURCE: &str = "UpWB Table 4";
 const ASIC_MHZ: f64 = 1300.0;
@@ -85,11 +87,14 @@ pub(super) fn checks(preset: Presets<'_>) -> Result<Vec<Check>, Error> {
             )
             .known_difference(five_more, FIVE_CYCLES)
             .known_difference(short_block, SHORT_BLOCK)
+            .counting_as(Evidence::Derived)
         };
         checks.extend([
             Check::exact(SOURCE, name("cycles"), "cycles", row.cycles, cycles)
-                .known_difference(five_more, FIVE_CYCLES),
-            Check::exact(SOURCE, name("blocks a batch"), "blocks", row.blocks, batch.blocks),
+                .known_difference(five_more, FIVE_CYCLES)
+                .counting_as(Evidence::Calibration),
+            Check::exact(SOURCE, name("blocks a batch"), "blocks", row.blocks, batch.blocks)
+                .counting_as(Evidence::Calibration),
             Check::near(
                 SOURCE,
                 name("latency"),
@@ -98,7 +103,8 @@ pub(super) fn checks(preset: Presets<'_>) -> Result<Vec<Check>, Error> {
                 cycles as f64 * PERIOD_NS,
                 0.005,
             )
-            .known_difference(five_more, FIVE_CYCLES),
+            .known_difference(five_more, FIVE_CYCLES)
+            .counting_as(Evidence::Derived),
             throughput("ASIC throughput", row.asic_mbps, ASIC_MHZ),
             throughput("FPGA throughput", row.fpga_mbps, FPGA_MHZ),
         ]);

@@ -2,7 +2,7 @@
 
 use wbsim_hardware::{ParameterError, XorNetwork, XorSearch};
 
-use super::Check;
+use crate::check::{Check, Evidence};
 
 const SOURCE: &str = "UpWB section 4.3 and SiWB section IV-C";
 const DEPTH: usize = 3;
@@ -44,5 +44,5 @@ pub(super) fn checks() -> Result<Vec<Check>, ParameterError> {
             Check::exact(SOURCE, name("depth"), "gates", DEPTH as u64, network.depth() as u64),
         ]);
     }
-    Ok(checks)
+    Ok(checks.into_iter().map(|check| check.counting_as(Evidence::Prediction)).collect())
 }

@@ -26,14 +26,15 @@ pub fn patterns(patterns: &[Recorded<PatternReport>], window: Window) -> Result 
             .flatten()
             .map(text::plain)
             .collect();
-        let [dispatch, buffer] =
-            ["dispatch", "output_buffer"].map(|key| text::plain(&config["scheduler"][key]));
+        let [dispatch, input, output] = ["dispatch", "input_buffer", "output_buffer"]
+            .map(|key| text::plain(&config["scheduler"][key]));
         let order = if cores.is_empty() {
             String::new()
         } else {
             format!("; packets for cores {}", cores.join(" "))
         };
-        let description = format!("{dispatch}; output buffer {buffer}{order}");
+        let description =
+            format!("{dispatch}; input buffer {input}; output buffer {output}{order}");
         (format!("Pattern {}", pattern.report.pattern), description, pattern.run(window))
     });
     sheet("SiWB's workload patterns", &panels.collect::<Vec<_>>())

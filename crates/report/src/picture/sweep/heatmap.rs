@@ -41,6 +41,7 @@ impl<'a> Side<'a> {
 impl Chart<'_> {
     /// A cell for each pair of values of two paths.
     pub fn heatmap(&self) -> Result {
+        self.refuse_marks()?;
         let (metric, (along, others)) = (self.metric()?, self.split_axes()?);
         let &up = others.first().ok_or_else(|| {
             Error("a heat map needs two varied paths; try --kind lines".to_owned())

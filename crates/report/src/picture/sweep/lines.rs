@@ -5,7 +5,7 @@ use super::{Axis, Chart, Sample, labels};
 use crate::picture::axis::{self, Scale};
 use crate::picture::canvas::{Area, Canvas, Key, Point, Shape};
 use crate::picture::palette::{self, Colour};
-use crate::picture::{Error, Result};
+use crate::picture::{Error, Result, font};
 
 /// A line of more points has no markers.
 const MARKED: usize = 40;
@@ -74,19 +74,23 @@ impl Chart<'_> {
         let slopes: Vec<f64> = lines.iter().filter(|_| with_ideal).filter_map(slope).collect();
         let (first, last) = axis::extent(positions.iter().copied()).unwrap_or((0.0, 1.0));
 
-        let ends: Vec<f64> = samples().flat_map(Sample::ends).collect();
+        let marks = self.marks(&layout, &series)?;
+        let marked = || marks.iter().map(|mark| mark.figure);
+        let ends: Vec<f64> = samples().flat_map(Sample::ends).chain(marked()).collect();
         // An ideal far above the data leaves the chart at its top, and does not flatten the lines.
         let top = ends.iter().copied().fold(0.0, f64::max);
         let ideal_tops = slopes.iter().map(|slope| (slope * last).min(top * 1.3));
         // An interval may reach 0, which is off the bottom of a log scale.
         let positive = ends.iter().copied().filter(|&end| end > 0.0);
-        let y = labels::log_scale(metric, samples().map(|sample| sample.value).chain(positive));
+        let values = samples().map(|sample| sample.value).chain(marked());
+        let y = labels::log_scale(metric, values.chain(positive));
         let y = y.unwrap_or_else(|| Scale::from_zero(ends.into_iter().chain(ideal_tops)));
 
         let drawn: Vec<usize> = layout.series.iter().copied().chain([layout.along]).collect();
         let title = labels::title(metric, "against", &[&along.name]);
         let mut canvas = Canvas::new(&title, &self.subtitle(metric, &drawn));
-        canvas.legend(keys(&series, &lines, &y, with_ideal));
+        let keys = keys(&series, &lines, &y, with_ideal, !marks.is_empty());
+        canvas.legend(keys.into_iter().chain(self.mark_keys()));
         let plot = y.open_plot(&mut canvas, &labels::metric_title(metric), 400.0);
         let x = along.scale(!with_ideal);
         x.draw_below(&mut canvas, &labels::path_title(&along.path), plot);
@@ -116,6 +120,21 @@ impl Chart<'_> {
                 }
             }
         }
+        let mut labelled: Vec<Area> = Vec::new();
+        for mark in marks {
+            let (x, y) = at(positions[mark.along], mark.figure);
+            mark.draw(&mut canvas, (x, y));
+            let (label, style) = (mark.in_words(), font::SMALL.coloured(palette::INK).centred());
+            // Below its sign, or else above; a label with no room is left out.
+            let is_free = |&place: &Point| {
+                let area = Area::of_text(&label, place, style);
+                area.bottom < plot.bottom && !labelled.iter().any(|other| other.meets(area))
+            };
+            if let Some(place) = [(x, y + 14.0), (x, y - 13.0)].into_iter().find(is_free) {
+                labelled.push(Area::of_text(&label, place, style));
+                canvas.text(&label, place, style);
+            }
+        }
         if samples().count() <= HOVERS {
             for sample in samples() {
                 let centre = at(positions[self.place(sample.row, layout.along)], sample.value);
@@ -126,7 +145,13 @@ impl Chart<'_> {
     }
 }
 
-fn keys(series: &[Series], lines: &[Line], scale: &Scale, with_ideal: bool) -> Vec<(Key, String)> {
+fn keys(
+    series: &[Series],
+    lines: &[Line],
+    scale: &Scale,
+    with_ideal: bool,
+    with_marks: bool,
+) -> Vec<(Key, String)> {
     let covers = |upper: &Line, lower: &Line| {
         lower.iter().zip(upper).all(|(lower, upper)| match (lower.1, upper.1) {
             (Some(a), Some(b)) => (scale.share(a.value) - scale.share(b.value)).abs() < 0.003,
@@ -139,6 +164,7 @@ fn keys(series: &[Series], lines: &[Line], scale: &Scale, with_ideal: bool) -> V
         let name = match (n + 1..lines.len()).rfind(|&later| covers(&lines[later], line)) {
             Some(later) => format!("{} (under {})", own.name, series[later].values),
             None if own.name.is_empty() && with_ideal => "simulated".to_owned(),
+            None if own.name.is_empty() && with_marks => "model".to_owned(),
             None => own.name.clone(),
         };
         let colour = palette::SERIES[n];

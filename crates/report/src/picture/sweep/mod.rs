@@ -4,6 +4,7 @@ mod bars;
 mod heatmap;
 mod layout;
 mod lines;
+mod marks;
 mod pareto;
 mod scatter;
 
@@ -14,6 +15,7 @@ use wbsim_study::metrics::{self, Figure};
 use wbsim_study::names;
 use wbsim_study::sweep::{INTERVAL_SUFFIX, Point, Results};
 
+pub use self::marks::Marks;
 use super::axis::is_drawable;
 use super::{Error, Result, labels};
 use crate::numbers::{counted, grouped, rounded};
@@ -32,6 +34,8 @@ pub struct Choice {
     pub series: Option<String>,
     /// Varied paths that are held at one value each.
     pub held: Vec<(String, String)>,
+    /// Figures from elsewhere, for lines and bars.
+    pub marks: Vec<Marks>,
 }
 
 /// A sweep's results, ready to be drawn in any of several ways.
@@ -96,6 +100,14 @@ fn label(value: &Value) -> String {
     Cell::json(value).as_str().to_owned()
 }
 
+/// Whether a typed value is the one that has this label.
+fn is_value(label: &str, typed: &str) -> bool {
+    match (label.trim().parse::<f64>(), typed.trim().parse::<f64>()) {
+        (Ok(number), Ok(typed)) => number == typed,
+        _ => names::same(label.trim(), typed.trim()),
+    }
+}
+
 /// One metric at one point.
 #[derive(Clone, Copy)]
 struct Sample {
@@ -152,10 +164,7 @@ impl<'a> Chart<'a> {
         for (path, typed) in &choice.held {
             let place = find_axis(results, "--where", path)?;
             let known = Axis::new(results, path, rows.iter().map(|row| &row.values[place])).labels;
-            rows.retain(|row| match (row.values[place].as_f64(), typed.trim().parse::<f64>()) {
-                (Some(number), Ok(typed)) => number == typed,
-                _ => names::same(&label(&row.values[place]), typed),
-            });
+            rows.retain(|row| is_value(&label(&row.values[place]), typed));
             if rows.is_empty() {
                 let expected = names::expected_one_of(typed, &known[..known.len().min(40)]);
                 return Err(Error(format!("--where: no point has {path} = {typed}; {expected}")));

@@ -12,6 +12,7 @@ impl Chart<'_> {
     /// The metric against a second one, by default the cost, with the Pareto front. As in a search,
     /// a point whose clock is too fast stays off the front, as does an overloaded one where latency counts.
     pub fn pareto(&self) -> Result {
+        self.refuse_marks()?;
         if let Some(path) = &self.choice.series {
             return Err(Error(format!("--series {path}: a Pareto chart has no series")));
         }

@@ -4,7 +4,7 @@ use wbsim_engines::{AesCore, AesMode, AesParams, stepped_cycles};
 use wbsim_hardware::ParameterError;
 
 use super::aes_tables::{DESIGNS, Row, STATED_CLOCKS, TABLES};
-use crate::validate::{Check, Status};
+use crate::check::{Check, Evidence, Status};
 
 /// Half of the last digit of every printed figure.
 const ROUNDING: f64 = 0.005;
@@ -45,6 +45,7 @@ fn row_checks(source: &str, name: &str, row: &Row, cycles: f64) -> [Check; 3] {
             derived(row, cycles)[column],
             tolerance,
         )
+        .counting_as(Evidence::Derived)
     })
 }
 
@@ -86,6 +87,7 @@ fn gain_check(percents: &[i64]) -> Check {
             (least, most) == (44, 73),
             "The paper's own tables give the wider range too.",
         )
+        .counting_as(Evidence::Derived)
 }
 
 fn pipeline_checks(plain_cycles: f64) -> Result<Vec<Check>, ParameterError> {
@@ -106,13 +108,15 @@ fn pipeline_checks(plain_cycles: f64) -> Result<Vec<Check>, ParameterError> {
         )
         .with_caveat(
             "The published figure is the authors' estimate from stage delays, not a measurement.",
-        ),
+        )
+        .counting_as(Evidence::Derived),
         Check::claim(
             "Ueno et al., section 1",
             "AES pipelined, CBC encryption: throughput",
             "no gain from a pipeline",
             format!("{chained:.2} Gbps, against {plain:.2} without"),
             chained <= plain,
-        ),
+        )
+        .counting_as(Evidence::Prediction),
     ])
 }

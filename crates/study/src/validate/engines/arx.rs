@@ -7,7 +7,7 @@ use wbsim_engines::ArxVariant::{Double, Ppe, Quad, Single};
 use wbsim_engines::{ArxCore, ArxParams, ArxVariant, stepped_cycles};
 use wbsim_hardware::ParameterError;
 
-use super::Check;
+use crate::check::{Check, Evidence};
 
 /// Engine, word bits, Gbps and MHz, on a Virtex-7.
 const SLIDES: [(ArxVariant, u32, f64, f64); 8] = [
@@ -45,12 +45,14 @@ pub(super) fn checks() -> Result<Vec<Check>, ParameterError> {
                 cycles,
             )
             .not_reproduced(matches!((word_bits, cycles), (16, 19) | (64, 56)), OWN_PROGRAM)
+            .counting_as(Evidence::Prediction)
         } else {
             let source = "Pi-Cipher ARX slides, custom engines (fitted)";
             let name = format!("{engine}: throughput at {cycles} fitted cycles");
             // One unit of the last digit: 3.098 is printed as 3.09.
             Check::near(source, name, "Gbps", gbps, gbps_at_one_cycle / cycles as f64, 0.01)
                 .with_caveat(FITTED)
+                .counting_as(Evidence::Calibration)
         })
     };
     SLIDES.into_iter().map(check).collect()

@@ -7,7 +7,7 @@ mod polymul;
 
 use wbsim_hardware::ParameterError;
 
-use super::Check;
+use crate::check::Check;
 
 pub(super) fn checks() -> Result<Vec<Check>, ParameterError> {
     Ok([aes::checks()?, arx::checks()?, polymul::checks()?].concat())
@@ -15,8 +15,8 @@ pub(super) fn checks() -> Result<Vec<Check>, ParameterError> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Status;
     use super::*;
+    use crate::check::Status;
 
     #[test]
     fn exactly_the_understood_differences_remain() {
@@ -37,13 +37,5 @@ mod tests {
             ("known-difference", "polymul Artix-7 200: best of all designs"),
         ];
         assert_eq!(found, expected);
-    }
-
-    #[test]
-    fn no_match_that_was_fitted_reads_as_a_prediction() {
-        let checks = checks().unwrap();
-        let fitted: Vec<_> = checks.iter().filter(|check| !check.name.starts_with("AES")).collect();
-        assert_eq!(fitted.len(), 8 + 12);
-        assert!(fitted.iter().all(|check| check.reason.is_some()));
     }
 }

@@ -4,7 +4,7 @@
 use wbsim_engines::{Level, PolymulCore, PolymulParams, stepped_cycles};
 use wbsim_hardware::{Core, ParameterError};
 
-use super::Check;
+use crate::check::{Check, Evidence};
 
 const CLOCK_NS: f64 = 7.0;
 
@@ -115,7 +115,8 @@ impl Device {
         let (published, simulated) = (label(&self.levels()), winners.join(" or "));
         let holds = published == simulated;
         Ok(Check::claim("Zoni et al., section IV-C, designs", name, published, simulated, holds)
-            .with_caveat(ESTIMATED))
+            .with_caveat(ESTIMATED)
+            .counting_as(Evidence::Prediction))
     }
 }
 
@@ -129,8 +130,13 @@ pub(super) fn checks() -> Result<Vec<Check>, ParameterError> {
         let (understood_cycles, understood_choice) = device.understood;
         for (end, degree) in [DEGREES[0], DEGREES[8]].into_iter().enumerate() {
             let (check, cycles) = device.time(end, degree, "Table 1")?;
-            checks.push(check.not_reproduced(cycles == understood_cycles[end], OTHER_DEGREES));
-            checks.push(device.time(end, KEM_DEGREES[end], "KEM")?.0.with_caveat(INFERRED));
+            checks.push(
+                check
+                    .not_reproduced(cycles == understood_cycles[end], OTHER_DEGREES)
+                    .counting_as(Evidence::Prediction),
+            );
+            let (check, _) = device.time(end, KEM_DEGREES[end], "KEM")?;
+            checks.push(check.with_caveat(INFERRED).counting_as(Evidence::Calibration));
         }
         checks.push(device.choice("the all-parallel designs", &parallel)?);
         let check = device.choice("all designs", &designs)?;

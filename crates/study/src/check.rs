@@ -33,6 +33,33 @@ impl Status {
     }
 }
 
+/// What a check says about the model, whatever its status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// The model was built without this figure, so a match speaks for it.
+    Prediction,
+    /// A rule or a setting was chosen to meet this figure.
+    Calibration,
+    /// Arithmetic on published inputs, or on a figure that another check covers.
+    Derived,
+}
+
+impl Evidence {
+    /// Every value, the strongest first.
+    pub const ALL: &[Self] = &[Self::Prediction, Self::Calibration, Self::Derived];
+
+    /// Its name in a report.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prediction => "prediction",
+            Self::Calibration => "calibration",
+            Self::Derived => "derived",
+        }
+    }
+}
+
 /// One published figure or claim beside the model's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -50,7 +77,10 @@ pub struct Check {
     pub unit: String,
     /// The verdict.
     pub status: Status,
-    /// Why they differ; or, beside a match, why it is no evidence.
+    /// What the verdict is worth. Only checks that the first release saved have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+    /// Why they differ; or, beside a match, its limits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -71,6 +101,7 @@ impl Check {
             simulated: simulated.into(),
             unit: String::new(),
             status: if holds { Status::Match } else { Status::Fail },
+            evidence: None,
             reason: None,
         }
     }
@@ -83,10 +114,7 @@ impl Check {
         published: u64,
         simulated: u64,
     ) -> Self {
-        Self {
-            unit: unit.to_owned(),
-            ..Self::claim(source, name, published, simulated, published == simulated)
-        }
+        Self::claim(source, name, published, simulated, published == simulated).in_unit(unit)
     }
 
     /// Numbers that may differ by `tolerance`: as a rule, the rounding of the printed one.
@@ -99,7 +127,20 @@ impl Check {
         tolerance: f64,
     ) -> Self {
         let holds = (published - simulated).abs() <= tolerance;
-        Self { unit: unit.to_owned(), ..Self::claim(source, name, published, simulated, holds) }
+        Self::claim(source, name, published, simulated, holds).in_unit(unit)
+    }
+
+    pub(crate) fn in_unit(self, unit: &str) -> Self {
+        Self { unit: unit.to_owned(), ..self }
+    }
+
+    pub(crate) fn counting_as(self, evidence: Evidence) -> Self {
+        Self { evidence: Some(evidence), ..self }
+    }
+
+    /// Whether it only repeats what is published: arithmetic that came out as it must.
+    pub fn is_derived_match(&self) -> bool {
+        (self.evidence, self.status) == (Some(Evidence::Derived), Status::Match)
     }
 
     /// Excuses a difference, but only the one that is understood: `as_understood` says that the
@@ -113,7 +154,7 @@ impl Check {
         self.excused(Status::NotReproduced, as_understood, reason)
     }
 
-    /// Says why a match is no evidence, as when the figure is an input of the model.
+    /// Gives the limits of a match, as when the figure is an input of the model.
     pub(crate) fn with_caveat(self, caveat: &str) -> Self {
         Self { reason: Some(caveat.to_owned()), ..self }
     }
