@@ -47,6 +47,10 @@ pub(crate) fn warn(message: impl Display) {
     tell("warning", message);
 }
 
+pub(crate) fn note(message: impl Display) {
+    tell("note", message);
+}
+
 pub(crate) fn tell(kind: &str, message: impl Display) {
     let lines: Vec<String> = message.to_string().lines().map(printable).collect();
     // With standard error closed there is nobody left to tell.

@@ -1,11 +1,8 @@
-//! Why a command stopped, and the exit status that says so.
+//! Why a command stopped.
 
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
-
-use crate::{console, redact};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -56,16 +53,6 @@ impl Failure {
             }
             _ => Self::Failed(format!("cannot write {}: {error}", path.display())),
         }
-    }
-
-    pub(crate) fn report(self) -> ExitCode {
-        let (message, status) = match self {
-            Self::Input(message) => (message, 2),
-            Self::Failed(message) => (message, 1),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-        };
-        console::tell("error", redact::redacted(&message).unwrap_or(message));
-        ExitCode::from(status)
     }
 }
 

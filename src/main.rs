@@ -33,7 +33,7 @@ fn main() -> ExitCode {
             // Clap's own printing has colours, and serves wherever no key is repeated.
             let text = error.to_string();
             match text.strip_prefix("error: ").filter(|text| redact::redacted(text).is_some()) {
-                Some(message) => return Failure::input(message).report(),
+                Some(message) => return report(Failure::input(message)),
                 None => error.exit(),
             }
         }
@@ -42,6 +42,16 @@ fn main() -> ExitCode {
         .map_err(|error| Failure::input(format!("{}: {error}", Backend::VARIABLE)));
     match backend.and_then(|_| cli.command.run()) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+        Err(failure) => report(failure),
     }
+}
+
+fn report(failure: Failure) -> ExitCode {
+    let (message, status) = match failure {
+        Failure::Input(message) => (message, 2),
+        Failure::Failed(message) => (message, 1),
+        Failure::ClosedPipe => return ExitCode::SUCCESS,
+    };
+    console::tell("error", redact::redacted(&message).unwrap_or(message));
+    ExitCode::from(status)
 }

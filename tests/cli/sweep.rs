@@ -145,11 +145,14 @@ fn a_killed_sweep_resumes_and_no_second_worker_shares_its_file() {
     drop(lock);
     sandbox.refused(&format!("{line} --set workload.seed=2"), &["part of another sweep"]);
 
-    // A mark in a finished point shows that it is not run again; a cut line is.
-    let marked = journal().replacen("21300008", "21300009", 1);
-    sandbox.write("out.csv.partial", &marked[..marked.len() - 9]);
-    assert!(sandbox.warnings(line).contains("resuming"));
-    let whole = sandbox.ok(&line.replace("out.csv", "whole.csv"));
-    assert!(sandbox.text("out.csv") == whole.replacen("21300008", "21300009", 1));
-    assert!(sandbox.files() == ["out.csv", "whole.csv"] && sandbox.text("out.csv") != whole);
+    // One figure is changed, one row is put under another point's number, and the last is cut.
+    let mut lines: Vec<String> = journal().lines().map(str::to_owned).collect();
+    lines[1] = lines[1].replacen("21300008", "21300009", 1);
+    lines[2] = lines[2].replacen(r#""point":1,"#, r#""point":149,"#, 1);
+    sandbox.write("out.csv.partial", format!("{}\n{}", lines[..4].join("\n"), &lines[3][..40]));
+    let warnings = sandbox.warnings(line);
+    assert!(warnings.contains("fails on 2 of its lines"), "{warnings}");
+    assert!(warnings.contains("resuming with 1 of 150"), "{warnings}");
+    assert!(sandbox.text("out.csv") == sandbox.ok(&line.replace("out.csv", "whole.csv")));
+    assert_eq!(sandbox.files(), ["out.csv", "whole.csv"]);
 }

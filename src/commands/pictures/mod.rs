@@ -16,7 +16,7 @@ use wbsim_study::{Report, Scenario};
 pub(super) use self::watch::RunArgs;
 use crate::console::Format;
 use crate::failure::{Failure, Result};
-use crate::output::{OutputFile, Outputs};
+use crate::output::{OutputFile, Outputs, Text};
 
 const HEADING: &str = "Pictures";
 
@@ -87,7 +87,11 @@ impl PlotArg {
 
 impl HtmlArg {
     pub(super) fn create(&self, outputs: &mut Outputs) -> Result<HtmlFile> {
-        self.html.as_deref().map(|path| outputs.create(path)).transpose().map(HtmlFile)
+        self.html
+            .as_deref()
+            .map(|path| outputs.create_text(path, Text::Html))
+            .transpose()
+            .map(HtmlFile)
     }
 
     fn is_given(&self) -> bool {

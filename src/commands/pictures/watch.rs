@@ -14,7 +14,7 @@ use super::limited::Limited;
 use super::{HEADING, HtmlFile, PlotAndPage, PlotFile, Saving, TimelineArg};
 use crate::console::Format;
 use crate::failure::{Failure, Result};
-use crate::output::Outputs;
+use crate::output::{Outputs, Text};
 
 /// The text timeline is shown only if the whole output then has at most this many lines.
 const SCREEN_LINES: usize = 40;
@@ -101,8 +101,7 @@ impl RunArgs {
         let (chip, window) = (scenario.chip(), self.window.unwrap_or(Window::WHOLE));
         let waveform = self.vcd.clone().map(|path| {
             let has_keys = fidelity == Fidelity::Datapath;
-            let file =
-                if has_keys { outputs.create_private(&path) } else { outputs.create(&path) }?;
+            let file = outputs.reserve_text(&path, Text::Vcd)?.private(has_keys).open()?;
             let writer = Waveform::new(Limited::new(file), chip, fidelity, window);
             Ok::<_, Failure>(Stream {
                 writer: writer.map_err(|error| failure(&path, &error))?,
@@ -111,7 +110,8 @@ impl RunArgs {
         });
         let waveform = waveform.transpose()?;
         let perfetto = self.perfetto.clone().map(|path| {
-            let writer = Perfetto::new(Limited::new(outputs.create(&path)?), chip, window);
+            let file = outputs.create_text(&path, Text::Json)?;
+            let writer = Perfetto::new(Limited::new(file), chip, window);
             Ok::<_, Failure>(Stream {
                 writer: writer.map_err(|error| failure(&path, &error))?,
                 path,

@@ -15,7 +15,7 @@ use super::pictures::RunArgs;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::Result;
 use crate::flags::{ConfigArgs, FidelityArg};
-use crate::output::{ForceArg, OutputFile, Outputs};
+use crate::output::{ForceArg, OutputFile, Outputs, Text};
 
 /// Simulate a chip
 #[derive(clap::Args)]
@@ -57,10 +57,12 @@ impl Args {
         let inputs = scenario.input_files().into_iter().chain(self.data.input_files());
         let mut outputs =
             Outputs::new(&self.force, inputs.chain([self.config.config.clone()])).beside_a_result();
-        let mut create =
-            |path: &Option<PathBuf>| path.as_deref().map(|path| outputs.create(path)).transpose();
+        let mut create = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| outputs.create_text(path, Text::Csv)).transpose()
+        };
         let (mut log_file, mut trace_file) = (create(&self.packet_log)?, create(&self.save_trace)?);
-        let mut data_file = create(&self.data.output)?;
+        let mut data_file =
+            self.data.output.as_deref().map(|path| outputs.create(path)).transpose()?;
         let mut watch =
             self.pictures.watch(&scenario, fidelity, self.format.format, &mut outputs)?;
 

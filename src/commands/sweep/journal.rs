@@ -1,12 +1,15 @@
-//! `FILE.partial`: the points of an unfinished sweep, a line each, appended as they end.
+//! `FILE.partial`: the points of an unfinished sweep, appended as they end.
+//!
+//! The first line names the sweep. Each further line is a checksum, a space and a point as JSON.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::json;
+use sha2::{Digest, Sha256};
 use wbsim_study::FORMAT_VERSION;
 use wbsim_study::sweep::{Point, Results};
 
@@ -16,6 +19,7 @@ use crate::output::Outputs;
 
 pub(super) struct Journal {
     path: PathBuf,
+    header: String,
     file: Mutex<File>,
 }
 
@@ -30,8 +34,9 @@ impl Journal {
         let path = outputs
             .claim(Path::new(&[output.as_os_str(), ".partial".as_ref()].join("".as_ref())))?;
         let failed = |error: io::Error| Failure::writing(&path, &error);
-        let mut file =
-            File::options().read(true).append(true).create(true).open(&path).map_err(failed)?;
+        // Not for appending: Windows refuses to shorten a file that was opened so.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let mut file = file.map_err(failed)?;
         // A file system without locks, as some clusters have, is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Failure::input(format!(
@@ -41,35 +46,42 @@ impl Journal {
         }
 
         let share = json!([wanted.first(), wanted.len()]);
-        let header = format!(
-            "{}\n",
-            json!({ "version": FORMAT_VERSION, "sweep_id": outline.id, "share": share })
-        );
-        let (points, whole_bytes) = match read(&file, &header, outline, wanted).map_err(failed)? {
-            Some(found) => found,
-            None if outputs.replaces() => (Vec::new(), 0),
-            None => {
-                let shown = path.display();
+        let header = json!({ "version": FORMAT_VERSION, "sweep_id": outline.id, "share": share })
+            .to_string();
+        let mut content = Vec::new();
+        file.read_to_end(&mut content).map_err(failed)?;
+        if !content.starts_with(header.as_bytes()) {
+            if !header.as_bytes().starts_with(&content) && !outputs.replaces() {
                 return Err(Failure::input(format!(
-                    "{shown} holds part of another sweep; pass --force to discard it"
+                    "{} holds part of another sweep; pass --force to discard it",
+                    path.display()
                 )));
             }
-        };
-        file.set_len(whole_bytes).map_err(failed)?;
-        if whole_bytes == 0 {
-            file.write_all(header.as_bytes()).map_err(failed)?;
+            content.clear();
         }
+        // A kill may have cut the last line short.
+        content.truncate(content.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        file.set_len(content.len() as u64).map_err(failed)?;
+        file.seek(SeekFrom::End(0)).map_err(failed)?;
+        if content.is_empty() {
+            writeln!(file, "{header}").map_err(failed)?;
+        }
+
+        let journal = Self { path, header, file: Mutex::new(file) };
+        let points = journal.points(&String::from_utf8_lossy(&content));
         if !points.is_empty() {
-            console::tell(
-                "note",
-                format!("resuming with {} of {} points done", points.len(), wanted.len()),
-            );
+            console::note(format!(
+                "resuming with {} of {} points done",
+                points.len(),
+                wanted.len()
+            ));
         }
-        Ok((Self { path, file: Mutex::new(file) }, points))
+        Ok((journal, points))
     }
 
     pub(super) fn append(&self, point: &Point) -> Result {
-        let line = serde_json::to_string(point).map_err(Failure::failed)? + "\n";
+        let json = serde_json::to_string(point).map_err(Failure::failed)?;
+        let line = format!("{} {json}\n", self.checksum(&json));
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.write_all(line.as_bytes()).map_err(|error| Failure::writing(&self.path, &error))
     }
@@ -77,37 +89,28 @@ impl Journal {
     pub(super) fn remove(self) -> Result {
         fs::remove_file(&self.path).map_err(|error| Failure::writing(&self.path, &error))
     }
-}
 
-/// The points up to the first line that was cut short, and their bytes; `None` for a foreign file.
-fn read(
-    file: &File,
-    header: &str,
-    outline: &Results,
-    wanted: &[u64],
-) -> io::Result<Option<(Vec<Point>, u64)>> {
-    let mut reader = BufReader::new(file);
-    let mut line = Vec::new();
-    reader.read_until(b'\n', &mut line)?;
-    if line != header.as_bytes() {
-        return Ok(header.as_bytes().starts_with(&line).then_some((Vec::new(), 0)));
+    /// It covers the header too, so that a line from another sweep's journal fails it.
+    fn checksum(&self, json: &str) -> String {
+        hex::encode(&Sha256::new().chain_update(&self.header).chain_update(json).finalize()[..8])
     }
-    let fits = |point: &Point| {
-        let shape = (point.values.len(), point.figures.len())
-            == (outline.axes.len(), outline.metrics.len());
-        shape && wanted.binary_search(&point.point).is_ok()
-    };
-    let (mut points, mut bytes) = (BTreeMap::new(), line.len());
-    loop {
-        line.clear();
-        reader.read_until(b'\n', &mut line)?;
-        match serde_json::from_slice(&line)
-            .ok()
-            .filter(|point| line.ends_with(b"\n") && fits(point))
-        {
-            Some(point) => points.insert(point.point, point),
-            None => return Ok(Some((points.into_values().collect(), bytes as u64))),
-        };
-        bytes += line.len();
+
+    /// The points whose lines are as they were written.
+    fn points(&self, content: &str) -> Vec<Point> {
+        let (mut points, mut damaged) = (BTreeMap::new(), 0);
+        for line in content.lines().skip(1) {
+            let intact = line.split_once(' ').filter(|&(sum, json)| sum == self.checksum(json));
+            match intact.and_then(|(_, json)| serde_json::from_str::<Point>(json).ok()) {
+                Some(point) => drop(points.insert(point.point, point)),
+                None => damaged += 1,
+            }
+        }
+        if damaged > 0 {
+            console::warn(format!(
+                "{}: the checksum fails on {damaged} of its lines, whose points are run again",
+                self.path.display()
+            ));
+        }
+        points.into_values().collect()
     }
 }

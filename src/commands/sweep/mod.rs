@@ -84,10 +84,10 @@ impl Space {
         if !outputs.replaces()
             && let Some(finished) = saving::finished(path, sweep, &wanted)
         {
-            console::tell(
-                "note",
-                format!("{} already holds these results; --force runs them again", path.display()),
-            );
+            console::note(format!(
+                "{} already holds these results; --force runs them again",
+                path.display()
+            ));
             return Ok(finished);
         }
         let saving = Saving::new(path, outputs)?;

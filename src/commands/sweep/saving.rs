@@ -7,33 +7,28 @@ use wbsim_study::sweep::{Results, Sweep};
 
 use crate::console;
 use crate::failure::{Failure, Result};
-use crate::output::{Outputs, Reserved};
+use crate::output::{Outputs, Reserved, Text};
 
 pub(crate) struct Saving {
     file: Reserved,
-    as_json: bool,
+    format: Text,
 }
 
 impl Saving {
     pub(crate) fn new(path: &Path, outputs: &mut Outputs) -> Result<Self> {
-        let as_json = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "json" => true,
-            Some(ending) if ending == "csv" => false,
-            _ => {
-                return Err(Failure::input(format!(
-                    "--output: found {}, expected a .csv or .json file",
-                    path.display()
-                )));
-            }
-        };
-        Ok(Self { file: outputs.reserve(path)?, as_json })
+        let format = [Text::Csv, Text::Json].into_iter().find(|text| text.is_named_by(path));
+        let format = format.ok_or_else(|| {
+            let shown = path.display();
+            Failure::input(format!("--output: found {shown}, expected a .csv or .json file"))
+        })?;
+        Ok(Self { file: outputs.reserve_text(path, format)?, format })
     }
 
     pub(crate) fn finish(self, results: &Results) -> Result {
-        let mut file = self.file.open(false)?;
-        let written = match self.as_json {
-            true => console::write_json(&mut file, results),
-            false => write_csv(results, &results.points, &mut file),
+        let mut file = self.file.open()?;
+        let written = match self.format {
+            Text::Json => console::write_json(&mut file, results),
+            _ => write_csv(results, &results.points, &mut file),
         };
         written.map_err(|error| Failure::writing(file.path(), &error))?;
         file.finish()
