@@ -1,17 +1,40 @@
 //! Flags that mean the same on every command that has them.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValue, TypedValueParser};
 use wbsim_sim::Fidelity;
 use wbsim_study::input::is_standard_stream;
 use wbsim_study::{Config, Error, names};
 
-/// A flag's parser that takes one of `choices` by name.
-pub(crate) fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [T],
+/// A flag's parser that takes one of `choices` by name, and lists them for help and completions.
+pub(crate) fn one_of<T: Copy>(choices: &[T], name: fn(T) -> &'static str) -> OneOf<T> {
+    OneOf { choices: choices.to_vec(), name }
+}
+
+#[derive(Clone)]
+pub(crate) struct OneOf<T> {
+    choices: Vec<T>,
     name: fn(T) -> &'static str,
-) -> impl Fn(&str) -> Result<T, String> + Clone + Send + Sync {
-    move |text| names::choose(text, choices, name)
+}
+
+impl<T: Copy + Send + Sync + 'static> TypedValueParser for OneOf<T> {
+    type Value = T;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
+        let Self { choices, name } = self.clone();
+        (move |text: &str| names::choose(text, &choices, name)).parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.choices.iter().map(|&choice| (self.name)(choice).into())))
+    }
 }
 
 #[derive(clap::Args)]
