@@ -12,7 +12,7 @@ use wbsim_study::{Report, Scenario};
 
 use super::limited::Limited;
 use super::{HEADING, HtmlFile, PlotAndPage, PlotFile, Saving, TimelineArg};
-use crate::console::Format;
+use crate::console::{self, Format};
 use crate::failure::{Failure, Result};
 use crate::output::{Outputs, Text};
 
@@ -182,7 +182,16 @@ impl Watch {
         let timeline = self.recorder.and_then(|recorder| recorder.finish(&report.summary));
         let mut recorded = Recorded { report, timeline };
         self.waveform.map_or(Ok(()), |stream| stream.finish(|waveform| waveform.finish(cycles)))?;
-        self.perfetto.map_or(Ok(()), |stream| stream.finish(Perfetto::finish))?;
+        if let Some(stream) = self.perfetto {
+            if let left_out @ 1.. = stream.writer.left_out() {
+                console::warn(format!(
+                    "{} leaves out {left_out} slices that are too short for Perfetto, which counts \
+                     whole nanoseconds; --vcd shows every cycle",
+                    stream.path.display()
+                ));
+            }
+            stream.finish(Perfetto::finish)?;
+        }
         self.plot.write(|| recorded.run(window).timeline())?;
         self.html.write(|| html::run(&recorded, window))?;
         self.saving.trim(&mut recorded.timeline, &recorded.report);

@@ -14,7 +14,8 @@ fn tracks(sandbox: &Sandbox) -> BTreeMap<String, Vec<Value>> {
     let track = |name: &Value| {
         let slices =
             events.iter().filter(|event| event["ph"] == "X" && event["tid"] == name["tid"]);
-        (name["args"]["name"].as_str().unwrap().to_owned(), slices.cloned().collect())
+        let name = name["args"]["name"].as_str().unwrap().strip_suffix(", track").unwrap();
+        (name.to_owned(), slices.cloned().collect())
     };
     events.iter().filter(|event| event["name"] == "thread_name").map(track).collect()
 }
@@ -58,6 +59,20 @@ fn slices_never_overlap_and_add_up_to_the_report() {
     let end_us = last["ts"].as_f64().unwrap() + last["dur"].as_f64().unwrap();
     assert!((end_us - report["cycles"].as_f64().unwrap() / 1300.0).abs() < 1e-3);
     assert!(tracks["input bus"].iter().any(|slice| slice["args"]["tenant"] == "a\"\\"));
+}
+
+#[test]
+fn a_slice_shorter_than_a_nanosecond_gets_one_or_is_counted_as_left_out() {
+    // Each transfer takes 2 cycles, and the 7 on the input bus follow one another at once.
+    for (clock_mhz, is_whole) in [(2500, true), (20_000, false)] {
+        let sandbox = Sandbox::new();
+        let warnings = sandbox
+            .warnings(&format!("run figure-8 --set clock_mhz={clock_mhz} --perfetto trace.json"));
+        let tracks = tracks(&sandbox);
+        assert!(tracks.values().flatten().all(|slice| slice["dur"].as_f64() >= Some(0.001)));
+        assert_eq!(tracks["input bus"].len() == 7, is_whole);
+        assert_eq!(warnings.contains("leaves out"), !is_whole, "{warnings}");
+    }
 }
 
 #[test]

@@ -135,3 +135,28 @@ fn a_time_that_the_format_cannot_count_is_refused() {
         .refused("run figure-8 --trace late.csv --vcd run.vcd", &["run.vcd", "900000000000000000"]);
     assert_eq!(sandbox.files(), ["late.csv"]);
 }
+
+#[test]
+fn rounding_does_not_add_up_over_a_second() {
+    let sandbox = Sandbox::new();
+    sandbox.write("second.csv", "core,arrival\n0,0\n0,1100000000\n");
+    let dump = Dump::of(&sandbox, "run figure-8 --set clock_mhz=1100 --trace second.csv");
+    let second = 1_000_000_000_000;
+    assert_eq!(dump.at_time("cycle", second), Some(1_100_000_000));
+    assert!(dump.at_time("cycle", second - 1) < Some(100));
+    // A cycle is 909.09 ps, so the sixth ends at 5,454.5 ps.
+    assert_eq!([5454, 5455].map(|time| dump.at_time("cycle", time)), [Some(5), Some(6)]);
+}
+
+#[test]
+fn a_window_shows_what_the_whole_run_does() {
+    let (sandbox, line) = (Sandbox::new(), "run pattern-9");
+    let whole = Dump::of(&sandbox, line);
+    let part = Dump::of(&sandbox, &format!("{line} --window 700.."));
+    for core in 0..4 {
+        for signal in ["activity", "order_tracker", "obuffer_tracker", "nlt0.block"] {
+            let path = format!("core{core}.{signal}");
+            assert!((700..2780).all(|cycle| part.at(&path, cycle) == whole.at(&path, cycle)));
+        }
+    }
+}

@@ -13,6 +13,12 @@ pub(super) struct Signal {
     value: Value,
 }
 
+impl Signal {
+    pub(super) fn is_zero(&self) -> bool {
+        self.value == Some(0)
+    }
+}
+
 /// A bus's data, which may be wider than a [`Value`].
 pub(super) struct WideSignal {
     code: IdCode,

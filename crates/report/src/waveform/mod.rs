@@ -3,6 +3,7 @@
 mod dump;
 mod signals;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -12,13 +13,14 @@ use wbsim_sim::{Chip, Fidelity, Observer, Trackers};
 use self::dump::{Dump, Header, Signal};
 use self::signals::{BUS_DATA_BITS, Bus, Core};
 use crate::Window;
+use crate::clock::Clock;
 
 /// An observer that writes the clock, the buses, the trackers of SiWB's Fig. 8 and every stage.
 /// Values change as the clock rises.
 pub struct Waveform<W: Write> {
     dump: Dump<W>,
     window: Range<u64>,
-    period_ps: u64,
+    time: Clock,
     /// The cycle after the last one written.
     next_cycle: u64,
     clock: Signal,
@@ -26,12 +28,18 @@ pub struct Waveform<W: Write> {
     ofifo_state: Signal,
     buses: [Bus; 2],
     cores: Vec<Core>,
+    /// The cores that hold a packet. No signal of any other can change.
+    occupied: BTreeSet<usize>,
 }
 
 impl<W: Write> Waveform<W> {
     /// Writes the header. Data signals exist only at `datapath` fidelity.
     pub fn new(out: W, chip: &Chip, fidelity: Fidelity, window: Window) -> io::Result<Self> {
-        let period_ps = ((1e6 / chip.clock_mhz()).round() as u64).max(2);
+        // Half a cycle must last at least one tick.
+        let (unit, ticks_per_us) = match chip.clock_mhz() {
+            ..=500_000.0 => (TimescaleUnit::PS, 1_000_000),
+            _ => (TimescaleUnit::FS, 1_000_000_000),
+        };
         let (with_data, bus_bits) = (fidelity == Fidelity::Datapath, chip.scheduler().bus_bits);
         let mut notes = vec![
             "At datapath fidelity this file holds, on purpose, the data on the buses and the"
@@ -39,9 +47,8 @@ impl<W: Write> Waveform<W> {
             "key-dependent state of every stage. Keys can be derived from it: guard it like a key."
                 .to_owned(),
             format!("This file was made {} data.", if with_data { "with" } else { "without" }),
-            format!(
-                "Cycle n begins at n * {period_ps} ps. The clock stops while the chip is empty."
-            ),
+            format!("Cycle n begins at n / {} us, rounded to 1 {unit}.", chip.clock_mhz()),
+            "The clock stops while the chip is empty.".to_owned(),
             "work_state_tracker: 0 idle, 1 loading, 2 busy or holding a result, 3 setup."
                 .to_owned(),
             "activity: 0 idle, 1 setup, 2 busy, 3 blocked, 4 draining.".to_owned(),
@@ -53,11 +60,11 @@ impl<W: Write> Waveform<W> {
         let mut header = Header(Writer::new(Vec::new()));
         header.0.version(concat!("wbsim ", env!("CARGO_PKG_VERSION")))?;
         header.0.comment(&notes.join("\n    "))?;
-        header.0.timescale(1, TimescaleUnit::PS)?;
+        header.0.timescale(1, unit)?;
         header.open("chip")?;
         Ok(Self {
             window: window.cycles(),
-            period_ps,
+            time: Clock::new(chip.clock_mhz(), ticks_per_us),
             next_cycle: window.cycles().start,
             clock: header.declare("clk", 1)?,
             cycle: header.declare("cycle", 64)?,
@@ -69,6 +76,7 @@ impl<W: Write> Waveform<W> {
             cores: (0..chip.core_count())
                 .map(|core| Core::declare(&mut header, chip, core, with_data))
                 .collect::<io::Result<_>>()?,
+            occupied: (0..chip.core_count()).collect(),
             dump: header.close().and_then(|()| Dump::new(out, header))?,
         })
     }
@@ -79,25 +87,15 @@ impl<W: Write> Waveform<W> {
             self.write_cycle(self.window.start, None)?;
         }
         if !self.dump.everything {
-            let end = self.time(self.window.end.min(cycles).max(self.next_cycle))?;
+            let end = self.time.start_of(self.window.end.min(cycles).max(self.next_cycle))?;
             self.dump.writer().timestamp(end)?;
         }
         Ok(self.dump.out)
     }
 
-    fn time(&self, cycle: u64) -> io::Result<u64> {
-        // Viewers count in signed 64 bits.
-        let time = cycle.checked_mul(self.period_ps).filter(|&time| time <= i64::MAX as u64);
-        time.ok_or_else(|| {
-            let problem = format!("cycle {cycle} is later than a VCD can count in picoseconds");
-            io::Error::new(io::ErrorKind::InvalidInput, problem)
-        })
-    }
-
     fn write_cycle(&mut self, cycle: u64, trackers: Option<&Trackers<'_>>) -> io::Result<()> {
-        let time = self.time(cycle)?;
         let dump = &mut self.dump;
-        dump.writer().timestamp(time)?;
+        dump.writer().timestamp(self.time.start_of(cycle)?)?;
         if dump.everything {
             dump.writer().begin(SimulationCommand::Dumpvars)?;
         }
@@ -106,11 +104,14 @@ impl<W: Write> Waveform<W> {
         dump.set(&mut self.ofifo_state, Some(trackers.map_or(0, |t| t.ofifo_state().into())))?;
         self.buses[0].show(dump, trackers.and_then(Trackers::input_bus))?;
         self.buses[1].show(dump, trackers.and_then(Trackers::output_bus))?;
-        self.cores.iter_mut().try_for_each(|core| core.show(dump, trackers))?;
+        let loading = trackers.and_then(Trackers::input_bus).map(|beat| beat.core);
+        self.occupied.extend(loading);
+        self.occupied.iter().try_for_each(|&core| self.cores[core].show(dump, trackers))?;
+        self.occupied.retain(|&core| Some(core) == loading || self.cores[core].is_occupied());
         if std::mem::take(&mut dump.everything) {
             dump.writer().end()?;
         }
-        dump.writer().timestamp(time + self.period_ps / 2)?;
+        dump.writer().timestamp(self.time.middle_of(cycle)?)?;
         self.next_cycle = cycle + 1;
         dump.set(&mut self.clock, Some(0))
     }

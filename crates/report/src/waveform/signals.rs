@@ -134,6 +134,13 @@ impl Core {
         }
         Ok(())
     }
+
+    /// Whether it held a packet in the cycle last shown.
+    pub(super) fn is_occupied(&self) -> bool {
+        [&self.order[0], &self.ibuffer, &self.work_state, &self.obuffer]
+            .iter()
+            .any(|signal| !signal.is_zero())
+    }
 }
 
 struct Stage {
