@@ -11,6 +11,13 @@
 #SBATCH --requeue
 set -eu
 
+if [ -z "${SHARDS:-}" ] && [ -n "${SLURM_ARRAY_TASK_MAX:-}" ] &&
+    [ $((SLURM_ARRAY_TASK_MAX - ${SLURM_ARRAY_TASK_MIN:?} + 1)) -ne "$SLURM_ARRAY_TASK_COUNT" ]; then
+    echo "slurm.sh: the array has gaps; set SHARDS to the size of the whole array" >&2
+    exit 2
+fi
 shards=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
-exec wbsim sweep "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
-    --jobs "${SLURM_CPUS_PER_TASK:-1}" --output "shard-$SLURM_ARRAY_TASK_ID.csv"
+# Shards count from 1, and an array may start anywhere. Task 0 takes the last shard.
+shard=$(((SLURM_ARRAY_TASK_ID + shards - 1) % shards + 1))
+exec wbsim sweep "$@" --shard "$shard/$shards" \
+    --jobs "${SLURM_CPUS_PER_TASK:-1}" --output "shard-$shard.csv"
