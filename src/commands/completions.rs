@@ -17,8 +17,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result {
+        // Bash pools the words of a command's arguments, and would list each preset twice.
+        let offers_presets =
+            |arg: &Arg| is_config(arg) && !(self.shell == Shell::Bash && arg.get_id() == "b");
         let mut command = crate::Cli::command().mut_subcommands(|command| {
-            command.mut_args(|arg| match is_config(&arg) {
+            command.mut_args(|arg| match offers_presets(&arg) {
                 true => arg.value_parser(PossibleValuesParser::new(wbsim::preset_names())),
                 false => arg,
             })

@@ -8,7 +8,6 @@ use cipher::KeyInit;
 use wbsim_cipher::pi::ParameterSet;
 use wbsim_cipher::{Algorithm, Cipher, Direction, Params, WhiteBox};
 use wbsim_study::input::is_standard_stream;
-use wbsim_study::names::choose;
 
 use super::data::DataArgs;
 use super::engine::Engine;
@@ -19,6 +18,7 @@ use super::shape::ShapeArgs;
 use super::{blame, refuse};
 use crate::console::{self, JobsArg};
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 use crate::hex_text;
 use crate::output::{ForceArg, Outputs};
 
@@ -38,19 +38,18 @@ impl Choice {
         }
     }
 
-    fn parse(text: &str) -> std::result::Result<Self, String> {
+    fn all() -> Vec<Self> {
         let space_hard = Algorithm::ALL.iter().copied().map(Self::SpaceHard);
         let pi = ParameterSet::ALL.iter().copied().map(Self::Pi);
-        let all: Vec<Self> = space_hard.chain([Self::Aes128]).chain(pi).collect();
-        choose(text, &all, Self::name)
+        space_hard.chain([Self::Aes128]).chain(pi).collect()
     }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// spnbox-8, spnbox-16, spnbox-24, spnbox-32, yoroi-16, yoroi-32, warx-16, aes-128, or a
-    /// Pi-Cipher set such as pi16cipher096v2. A table names its own
-    #[arg(long, value_name = "NAME", value_parser = Choice::parse, required_unless_present = "table")]
+    /// The cipher. A table names its own
+    #[arg(long, value_name = "NAME", required_unless_present = "table")]
+    #[arg(value_parser = one_of(&Choice::all(), Choice::name))]
     cipher: Option<Choice>,
     #[command(flatten)]
     keys: KeyArgs,

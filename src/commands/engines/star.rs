@@ -1,16 +1,17 @@
 //! `wbsim unit star`.
 
 use wbsim_engines::{ArxCore, ArxParams, ArxVariant};
-use wbsim_study::names;
 
 use super::{bad_flag, pack_words, print_result, run_block, unpack_words};
 use crate::console::{self, FormatArg};
 use crate::failure::Result;
+use crate::flags::one_of;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// ppe, single, double or quad
-    #[arg(long, value_name = "NAME", default_value = "ppe", value_parser = variant)]
+    /// The engine
+    #[arg(long, value_name = "NAME", default_value = "ppe")]
+    #[arg(value_parser = one_of(ArxVariant::ALL, ArxVariant::name))]
     engine: ArxVariant,
     /// 16, 32 or 64
     #[arg(long, value_name = "W", default_value_t = ArxParams::default().word_bits)]
@@ -23,10 +24,6 @@ pub(crate) struct Args {
     y: String,
     #[command(flatten)]
     output: FormatArg,
-}
-
-fn variant(text: &str) -> std::result::Result<ArxVariant, String> {
-    names::choose(text, ArxVariant::ALL, ArxVariant::name)
 }
 
 impl Args {

@@ -128,3 +128,21 @@ fn the_names_of_files_and_long_numbers_are_shown() {
     sandbox.refused("run upwb --window 99999999999999999999", &["99999999999999999999"]);
     sandbox.refused(&format!("run upwb --set clock_mhz={PLAINTEXT}"), &[PLAINTEXT]);
 }
+
+#[test]
+fn a_command_that_takes_no_key_does_not_show_one() {
+    for flag in ["--key c0ffee", "--key=c0ffee", "--round-keys=c0ffee", "--closing-aes-key c0ffee"]
+    {
+        for command in ["", "patterns", "config siwb"] {
+            assert!(!Sandbox::new().refused(&format!("{command} {flag}"), &[]).contains("c0ffee"));
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_preset_is_shown_even_after_a_key() {
+    for preset in ["aed", "ae", "face"] {
+        let line = format!("run --fidelity datapath --key {KEY} {preset}");
+        Sandbox::new().refused(&line, &[&format!("no preset `{preset}`")]);
+    }
+}
