@@ -14,11 +14,16 @@ pub enum Backend {
     AesNi,
     /// Safe Rust for any processor. It looks up tables at secret addresses.
     Portable,
+    /// x86-64 with AVX-512 (F, BW and VBMI), VAES and GFNI.
+    Avx512Gfni,
+    /// 64-bit ARM with NEON and the AES instructions.
+    Neon,
 }
 
 impl Backend {
     /// Every back end, the fastest first.
-    pub const ALL: &[Self] = &[Self::Avx2Vaes, Self::AesNi, Self::Portable];
+    pub const ALL: &[Self] =
+        &[Self::Avx512Gfni, Self::Avx2Vaes, Self::AesNi, Self::Neon, Self::Portable];
 
     /// The environment variable that forces a back end by its [name](Self::name).
     pub const VARIABLE: &str = "WBSIM_CIPHER_BACKEND";
@@ -26,6 +31,8 @@ impl Backend {
     /// The name in the environment and in reports.
     pub const fn name(self) -> &'static str {
         match self {
+            Self::Avx512Gfni => "avx512-gfni",
+            Self::Neon => "neon",
             Self::Avx2Vaes => "avx2-vaes",
             Self::AesNi => "aes-ni",
             Self::Portable => "portable",

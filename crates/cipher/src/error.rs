@@ -62,7 +62,7 @@ pub enum Error {
         expected: Algorithm,
     },
     /// The environment names a back end that does not exist.
-    #[error("found the back end `{0}`, expected avx2-vaes, aes-ni or portable")]
+    #[error("found the back end `{0}`, expected avx512-gfni, avx2-vaes, aes-ni, neon or portable")]
     UnknownBackend(String),
     /// This processor lacks the back end's instructions.
     #[error("this processor cannot run the {} back end", .0.name())]

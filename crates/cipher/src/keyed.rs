@@ -5,6 +5,7 @@ use std::fmt;
 use crate::closing::ClosingAes;
 use crate::keys::RoundKeys;
 use crate::layers::Job;
+use crate::portable::Portable;
 use crate::{Backend, Direction, Error, Layer, Params, Step, portable, sbox, vector};
 
 /// Any of the seven ciphers, with its key. Keys are wiped on drop and left out of `Debug`.
@@ -25,6 +26,7 @@ pub struct Cipher {
     keys: RoundKeys,
     closing: ClosingAes,
     backend: Backend,
+    portable: Portable,
 }
 
 impl Cipher {
@@ -42,7 +44,13 @@ impl Cipher {
     }
 
     fn keyed(keys: RoundKeys, params: Params) -> Self {
-        Self { params, keys, closing: ClosingAes::default(), backend: Backend::preferred() }
+        Self {
+            params,
+            keys,
+            closing: ClosingAes::default(),
+            backend: Backend::preferred(),
+            portable: Portable::default(),
+        }
     }
 
     /// Ends Yoroi with one AES-128 encryption under `key`.
@@ -142,11 +150,9 @@ impl Cipher {
     }
 
     fn run(&self, job: &Job<'_>, blocks: &mut [u8]) {
-        if self.backend != Backend::Portable {
-            return vector::run(self.backend, job, blocks);
-        }
-        for block in blocks.chunks_exact_mut(self.params.algorithm().block_bytes()) {
-            portable::run_block(job, block, |_, _, _| ());
+        match self.backend {
+            Backend::Portable => self.portable.run(job, blocks),
+            backend => vector::run(backend, job, blocks),
         }
     }
 }

@@ -30,7 +30,7 @@
 //!
 //! [`Cipher`] runs any of the seven [algorithms](Algorithm) with any [`Params`]. [`Spnbox32`] and
 //! its siblings have the RustCrypto traits, and so work with the mode crates. Pass many blocks at
-//! once where you can: the vector code takes up to 32 together.
+//! once where you can: the vector code takes up to 64 together.
 //!
 //! ```
 //! use wbsim_cipher::Spnbox32;
@@ -59,7 +59,10 @@ mod portable;
 mod sbox;
 mod table;
 mod typed;
-#[cfg_attr(not(target_arch = "x86_64"), path = "vector/absent.rs")]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))),
+    path = "vector/absent.rs"
+)]
 mod vector;
 
 pub use algorithm::Algorithm;

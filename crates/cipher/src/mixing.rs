@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use wbsim_gf::Matrix;
 
 use crate::portable::LinearLayer;
+use crate::vector::MatrixForms;
 
 pub(crate) struct Mixing {
     pub(crate) forward: Matrix,
@@ -14,8 +15,8 @@ pub(crate) struct Mixing {
     /// By direction, then by element order.
     pub(crate) layers: [[OnceLock<LinearLayer>; 2]; 2],
     /// By direction.
-    #[cfg(target_arch = "x86_64")]
-    pub(crate) shuffles: [OnceLock<crate::vector::Shuffles>; 2],
+    #[allow(dead_code, reason = "some processors have no vector back end")]
+    pub(crate) forms: [MatrixForms; 2],
 }
 
 impl Mixing {
@@ -24,8 +25,7 @@ impl Mixing {
             inverse: forward.inverse()?,
             forward,
             layers: Default::default(),
-            #[cfg(target_arch = "x86_64")]
-            shuffles: Default::default(),
+            forms: Default::default(),
         })
     }
 }

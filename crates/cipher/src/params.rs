@@ -181,7 +181,7 @@ impl Params {
         self.algorithm.element_bytes() * (self.inner_rounds as usize + 1)
     }
 
-    #[cfg(target_arch = "x86_64")]
+    /// Whether the matrix or its field differs from the published one.
     pub(crate) fn has_custom_matrix(&self) -> bool {
         self.custom.is_some()
     }

@@ -2,8 +2,16 @@
 //!
 //! A state is the block read as one little-endian number, and a word is an element read so.
 
+use std::convert::Infallible;
+use std::sync::OnceLock;
+
+use zeroize::Zeroizing;
+
 use crate::layers::{Job, Outer};
-use crate::{Direction, Layer, Params, sbox};
+use crate::{Algorithm, Direction, Layer, Params, sbox};
+
+/// The blocks that go through a layer together, where the S-box is a table.
+const BATCH: usize = 64;
 
 #[inline]
 pub(crate) fn read_word(bytes: &[u8]) -> u32 {
@@ -31,6 +39,74 @@ pub(crate) fn split(state: u128, width: usize) -> impl Iterator<Item = u32> {
 #[inline]
 pub(crate) fn join(words: impl DoubleEndedIterator<Item = u32>, width: usize) -> u128 {
     words.rfold(0, |state, word| state << (8 * width) | u128::from(word))
+}
+
+/// What this back end keeps of one key: SPNbox-8's whole S-box, by direction, made on first use.
+///
+/// One look-up then stands for all inner rounds. The table is as secret as the key, and is read at
+/// secret addresses, as the AES S-box is in each round that it replaces.
+#[derive(Clone, Default)]
+pub(crate) struct Portable([OnceLock<Zeroizing<Vec<u8>>>; 2]);
+
+impl Portable {
+    /// Runs `job` on whole blocks.
+    pub(crate) fn run(&self, job: &Job<'_>, blocks: &mut [u8]) {
+        let algorithm = job.params.algorithm();
+        if algorithm != Algorithm::Spnbox8 {
+            let blocks = blocks.chunks_exact_mut(algorithm.block_bytes());
+            return blocks.for_each(|block| run_block(job, block, |_, _, _| ()));
+        }
+        let table = self.0[job.direction as usize].get_or_init(|| tabulate(job));
+        let table: &[u8; 256] = table.first_chunk().expect("the table has every value");
+        let look_up = |_, states: &mut [u128]| {
+            for state in states {
+                let mut bytes = state.to_le_bytes();
+                bytes.iter_mut().for_each(|byte| *byte = table[usize::from(*byte)]);
+                *state = u128::from_le_bytes(bytes);
+            }
+            Ok::<(), Infallible>(())
+        };
+        let Ok(()) = run_by_table(job.params, job.direction, || job.layers(), blocks, look_up);
+    }
+}
+
+fn tabulate(job: &Job<'_>) -> Zeroizing<Vec<u8>> {
+    let values: [u32; 256] = std::array::from_fn(|value| value as u32);
+    let keys = job.keys_of_round(1);
+    let images = sbox::substitute(Algorithm::Spnbox8, job.direction, keys, values, |_, _| ());
+    Zeroizing::new(images.iter().map(|&image| image as u8).collect())
+}
+
+/// Takes whole blocks through `layers`, a batch at a time. `look_up` is a round's nonlinear layer.
+pub(crate) fn run_by_table<Layers: Iterator<Item = (u32, Outer)>, E>(
+    params: &Params,
+    direction: Direction,
+    layers: impl Fn() -> Layers,
+    blocks: &mut [u8],
+    mut look_up: impl FnMut(u32, &mut [u128]) -> Result<(), E>,
+) -> Result<(), E> {
+    let (width, block_bytes) =
+        (params.algorithm().element_bytes(), params.algorithm().block_bytes());
+    for batch in blocks.chunks_mut(BATCH * block_bytes) {
+        let mut states: Vec<u128> = batch.chunks(block_bytes).map(read_state).collect();
+        for (round, layer) in layers() {
+            match layer {
+                Outer::Nonlinear => look_up(round, &mut states)?,
+                Outer::Linear => {
+                    let layer = LinearLayer::of(params, direction);
+                    states.iter_mut().for_each(|state| *state = layer.apply(*state));
+                }
+                Outer::Affine => {
+                    let constants = constants(params, width, round);
+                    states.iter_mut().for_each(|state| *state ^= constants);
+                }
+            }
+        }
+        for (block, state) in batch.chunks_mut(block_bytes).zip(states) {
+            write_state(state, block);
+        }
+    }
+    Ok(())
 }
 
 /// Runs one block, and shows `watch` the state after every inner round and layer.

@@ -32,7 +32,7 @@ const UNSUB: [u8; 256] = {
 };
 
 /// For each width, a row gives the coefficients of `b0, b1, ...` in one output byte.
-const MIX: [&[&[u32]]; 4] = [
+pub(crate) const MIX: [&[&[u32]]; 4] = [
     &[&[1]],
     &[&[2, 3], &[1, 2]],
     &[&[2, 3, 1], &[1, 2, 3], &[1, 1, 2]],

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cipher::consts::{U15, U16, U32};
+use cipher::consts::{U15, U16, U64};
 use cipher::{
     AlgorithmName, Array, Block, BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt,
     BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut,
@@ -30,7 +30,7 @@ impl<N: ArraySize<ArrayType<u8>: Copy>> BlockSizeUser for Adapter<'_, N> {
 }
 
 impl<N: ArraySize<ArrayType<u8>: Copy>> ParBlocksSizeUser for Adapter<'_, N> {
-    type ParBlocksSize = U32;
+    type ParBlocksSize = U64;
 }
 
 impl<N: ArraySize<ArrayType<u8>: Copy>> BlockCipherEncBackend for Adapter<'_, N> {

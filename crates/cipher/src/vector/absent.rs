@@ -3,6 +3,9 @@
 use crate::Backend;
 use crate::layers::Job;
 
+#[derive(Default)]
+pub(crate) struct MatrixForms;
+
 pub(crate) fn is_available(_: Backend) -> bool {
     false
 }

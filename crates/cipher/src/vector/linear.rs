@@ -2,7 +2,8 @@
 
 use wbsim_gf::Matrix;
 
-use super::{Planes, Register, elements};
+use super::planes::{Planes, elements};
+use super::register::Register;
 use crate::{Algorithm, Direction, Params};
 
 #[inline(always)]
@@ -16,14 +17,17 @@ pub(super) fn apply<R: Register, const W: usize>(
         (2, _) if algorithm.is_yoroi() => yoroi(params, direction, planes),
         // The default matrix of SPNbox-16 and WARX is its own inverse.
         (2, _) if !params.has_custom_matrix() => horner::<R, W>(Algorithm::Spnbox16, planes),
-        (3, Direction::Encrypt) => horner::<R, W>(Algorithm::Spnbox24, planes),
+        (3, Direction::Encrypt) if !params.has_custom_matrix() => {
+            horner::<R, W>(Algorithm::Spnbox24, planes)
+        }
         _ => dense(params, direction, planes),
     }
 }
 
-/// For entries below 16: sums the elements that each bit selects, and doubles between bits.
+/// For a published matrix with entries below 16, in its published field: sums the elements that each
+/// bit selects, and doubles between bits.
 #[inline(always)]
-fn horner<R: Register, const W: usize>(algorithm: Algorithm, planes: &mut Planes<R>) {
+pub(super) fn horner<R: Register, const W: usize>(algorithm: Algorithm, planes: &mut Planes<R>) {
     let mut before = *planes;
     let inputs = &*elements::<R, W>(&mut before);
     let reduction = algorithm.field().modulus() as u8;
@@ -70,7 +74,7 @@ fn double<R: Register, const W: usize>(element: [R; W], reduction: u8) -> [R; W]
 
 /// Any matrix as byte shuffles: for each nibble of the input and each plane of the output, what
 /// the nibble's 16 values add to that plane. Yoroi has one nibble and one plane for each element.
-pub(crate) struct Shuffles(Box<[[[u8; 16]; 16]; 32]>);
+pub(super) struct Shuffles(Box<[[[u8; 16]; 16]; 32]>);
 
 impl Shuffles {
     fn new(matrix: &Matrix) -> Self {
@@ -91,7 +95,7 @@ impl Shuffles {
 
     #[inline]
     pub(super) fn of(params: &Params, direction: Direction) -> &Self {
-        let cache = &params.mixing().shuffles[direction as usize];
+        let cache = &params.mixing().forms[direction as usize].shuffles;
         cache.get_or_init(|| Self::new(params.matrix_for(direction)))
     }
 
@@ -134,7 +138,7 @@ fn dense<R: Register>(params: &Params, direction: Direction, planes: &mut Planes
 }
 
 #[inline(always)]
-fn yoroi<R: Register>(params: &Params, direction: Direction, planes: &mut Planes<R>) {
+pub(super) fn yoroi<R: Register>(params: &Params, direction: Direction, planes: &mut Planes<R>) {
     let mut low_bytes = [planes[0]; 8];
     for i in 0..8 {
         low_bytes[i] = planes[2 * i];

@@ -1,53 +1,46 @@
-//! The keyed S-box on planes.
+//! The keyed S-box on planes, by byte shuffles and AES instructions.
 
-use super::{Planes, Register, add_word, elements, interleave};
+use super::columns::{self, unshift};
+use super::linear;
+use super::planes::{Method, Planes, add_word, elements};
+use super::register::Register;
 use crate::layers::Job;
 use crate::sbox::{AES_FIELD, UNMIX};
 use crate::{Algorithm, Direction};
 
-/// The S-box of a job on elements of `W` bytes.
-pub(super) struct Nonlinear<'a, R, const W: usize> {
+/// The method that any register can run.
+pub(super) struct Shuffling<'a, R> {
     job: &'a Job<'a>,
     /// For one byte only: the whole S-box, from [`tabulate`].
     table: Planes<R>,
 }
 
-impl<'a, R: Register, const W: usize> Nonlinear<'a, R, W> {
+impl<'a, R: Register> Method<'a, R> for Shuffling<'a, R> {
     #[inline(always)]
-    pub(super) fn new(job: &'a Job<'a>, zero: R) -> Self {
+    fn new<const W: usize>(job: &'a Job<'a>, zero: R) -> Self {
         let keys = job.keys_of_round(1);
         Self { job, table: if W == 1 { tabulate(job.direction, keys, zero) } else { [zero; 16] } }
     }
 
-    /// Only the first `blocks` blocks of the batch need to come out right.
     #[inline(always)]
-    pub(super) fn apply(&self, round: u32, planes: &mut Planes<R>, blocks: usize) {
+    fn nonlinear<const W: usize>(&self, round: u32, planes: &mut Planes<R>, blocks: usize) {
         let (keys, direction) = (self.job.keys_of_round(round), self.job.direction);
         match (W, direction) {
             (1, _) => look_up(&self.table, planes),
             (2, _) if self.job.params.algorithm() == Algorithm::Warx16 => {
                 arx(direction, keys, elements(planes));
             }
-            (_, Direction::Decrypt) => unmix_planes::<R, W>(keys, planes),
+            (2 | 3, Direction::Decrypt) => unmix_planes::<R, W>(keys, planes),
             // Enough independent registers to hide the latency of a round, and few enough to fit.
-            (2, _) => columns::<R, W, 8>(keys, planes, blocks),
-            _ => columns::<R, W, 10>(keys, planes, blocks),
+            (3, _) => columns::on_planes::<R, W, 10>(direction, keys, planes, blocks),
+            _ => columns::on_planes::<R, W, 8>(direction, keys, planes, blocks),
         }
     }
-}
 
-/// The indices that undo the row shift of an AES instruction, and clear rows from `width` on.
-pub(super) const fn unshift(direction: Direction, width: usize) -> [u8; 16] {
-    let stride = if matches!(direction, Direction::Encrypt) { 13 } else { 5 };
-    let mut indices = [0x80; 16];
-    let mut i = 0;
-    while i < 16 {
-        if i % 4 < width {
-            indices[i] = (i * stride % 16) as u8;
-        }
-        i += 1;
+    #[inline(always)]
+    fn linear<const W: usize>(&self, planes: &mut Planes<R>) {
+        linear::apply::<R, W>(self.job.params, self.job.direction, planes);
     }
-    indices
 }
 
 /// On planes a row shift only moves blocks about, alike in all planes, and four shifts cancel.
@@ -112,61 +105,6 @@ fn look_up<R: Register>(table: &Planes<R>, planes: &mut Planes<R>) {
         }
         *plane = sum;
     }
-}
-
-/// Makes each element a column of an AES state, `GROUP` registers at a time.
-#[inline(always)]
-fn columns<R: Register, const W: usize, const GROUP: usize>(
-    keys: &[u32],
-    planes: &mut Planes<R>,
-    blocks: usize,
-) {
-    let (zero, count) = (planes[0].splat(0), 16 / W);
-    // An element fills four registers, each with a quarter of the blocks. Ordered by quarter,
-    // the registers of a short batch come first.
-    let mut registers = [zero; 32];
-    for (index, element) in elements::<R, W>(planes).iter().enumerate() {
-        let mut rows = [zero; 4];
-        rows[..W].copy_from_slice(element);
-        for (quarter, register) in interleave(rows, 2).into_iter().enumerate() {
-            registers[quarter * count + index] = register;
-        }
-    }
-    let groups = (blocks.div_ceil(R::BYTES / 4) * count).div_ceil(GROUP);
-    for group in &mut registers.as_chunks_mut::<GROUP>().0[..groups] {
-        *group = encrypt_columns::<R, W, GROUP>(keys, *group);
-    }
-    for (index, element) in elements::<R, W>(planes).iter_mut().enumerate() {
-        let mut quarters = [zero; 4];
-        for (quarter, register) in quarters.iter_mut().enumerate() {
-            *register = registers[quarter * count + index];
-        }
-        element.copy_from_slice(&interleave(quarters, 4)[..W]);
-    }
-}
-
-/// The mixing of 2 and 3 bytes is the top left corner of MixColumns. The unused rows are cleared
-/// before each round, so all they add is a constant, which goes out again with the key.
-#[inline(always)]
-pub(super) fn encrypt_columns<R: Register, const W: usize, const N: usize>(
-    keys: &[u32],
-    mut state: [R; N],
-) -> [R; N] {
-    /// The byte that the AES S-box maps to zero, four times.
-    const SILENT: u32 = 0x5252_5252;
-    let zero = state[0].splat(0);
-    let indices = zero.table(&const { unshift(Direction::Encrypt, W) });
-    let surplus = if W == 4 { zero } else { zero.splat_word(SILENT).pick(indices).aes_round(zero) };
-    for register in &mut state {
-        *register = register.xor(zero.splat_word(keys[0]));
-    }
-    for &key in &keys[1..] {
-        let key = zero.splat_word(key).xor(surplus);
-        for register in &mut state {
-            *register = register.pick(indices).aes_round(key);
-        }
-    }
-    state
 }
 
 /// For each output and input byte, the coefficient's products with every low and high nibble.

@@ -2,8 +2,8 @@
 //!
 //! A *slice* is four registers. Register `i` holds element `i` of as many blocks as it has words.
 
+use super::columns::{decrypt_columns, encrypt_columns};
 use super::linear::Shuffles;
-use super::nonlinear::{encrypt_columns, unshift};
 use super::register::{Kernel, Register};
 use crate::layers::{Job, Outer};
 use crate::{Algorithm, Direction, ElementOrder, Params};
@@ -15,9 +15,9 @@ pub(super) struct Words<'a> {
     pub(super) blocks: &'a mut [u8],
 }
 
-impl Kernel for Words<'_> {
+impl<R: Register> Kernel<R> for Words<'_> {
     #[inline(always)]
-    fn run<R: Register>(self, zero: R) {
+    fn run(self, zero: R) {
         // Twelve registers hide the latency of a round and leave room for its operands.
         for batch in self.blocks.chunks_mut(12 * R::BYTES) {
             if batch.len() <= 4 * R::BYTES {
@@ -31,7 +31,8 @@ impl Kernel for Words<'_> {
 
 #[inline(always)]
 fn run_batch<R: Register, const N: usize>(job: &Job<'_>, zero: R, batch: &mut [u8]) {
-    let mut padded = [0; 12 * 32];
+    let mut padded = [[0; 64]; N];
+    let padded = &mut padded.as_flattened_mut()[..N * R::BYTES];
     padded[..batch.len()].copy_from_slice(batch);
     let mut state = [zero; N];
     for (i, register) in state.iter_mut().enumerate() {
@@ -115,31 +116,4 @@ fn hadamard_1246<R: Register>([a, b, c, d]: Slice<R>) -> Slice<R> {
 fn double<R: Register>(words: R) -> R {
     let reduction = words.splat_word(Algorithm::Spnbox32.field().modulus() as u32);
     words.add_words(words).xor(words.top_bits_of_words().and(reduction))
-}
-
-/// The instruction unmixes before it adds the key, so keys are unmixed too.
-#[inline(always)]
-fn decrypt_columns<R: Register, const N: usize>(keys: &[u32], mut state: [R; N]) -> [R; N] {
-    let (zero, rounds) = (state[0].splat(0), keys.len() - 1);
-    let indices = zero.table(&const { unshift(Direction::Decrypt, 4) });
-    for register in &mut state {
-        *register = unmix_columns(register.xor(zero.splat_word(keys[rounds])));
-    }
-    for &key in keys[1..rounds].iter().rev() {
-        let key = unmix_columns(zero.splat_word(key));
-        for register in &mut state {
-            *register = register.pick(indices).inverse_aes_round(key);
-        }
-    }
-    for register in &mut state {
-        *register = register.pick(indices).inverse_aes_last(zero.splat_word(keys[0]));
-    }
-    state
-}
-
-/// InvMixColumns alone, for which VAES has no instruction.
-#[inline(always)]
-fn unmix_columns<R: Register>(register: R) -> R {
-    let zero = register.splat(0);
-    register.aes_last(zero).inverse_aes_round(zero)
 }

@@ -23,7 +23,7 @@ fn check(cipher: &Cipher, lengths: impl Iterator<Item = usize> + Clone) {
 fn all_agree_on_every_length_to_past_two_batches() {
     for &algorithm in Algorithm::ALL {
         let params = Params::new(algorithm).with_inner_rounds(3).unwrap();
-        check(&Cipher::new(params, &KEY), 0..=66);
+        check(&Cipher::new(params, &KEY), 0..=130);
     }
 }
 
@@ -36,11 +36,30 @@ fn all_agree_at_the_most_rounds() {
     }
 }
 
+#[test]
+fn the_back_end_that_the_environment_names_is_among_those_tested() {
+    let named = Backend::from_environment().unwrap();
+    let cipher = Cipher::new(Algorithm::Spnbox8, &KEY);
+    assert_eq!(cipher.backend(), named);
+    assert!(on_every_backend(&cipher).into_iter().any(|cipher| cipher.backend() == named));
+}
+
+#[test]
+fn spnbox_8_from_its_table_equals_its_rounds_one_by_one() {
+    let cipher = Cipher::new(Algorithm::Spnbox8, &KEY).with_backend(Backend::Portable).unwrap();
+    let blocks = noise(2, 16 * 70);
+    for &direction in Direction::ALL {
+        let traced = |block| cipher.trace(direction, block).unwrap().pop().unwrap().state;
+        let expected: Vec<u8> = blocks.chunks(16).flat_map(traced).collect();
+        assert_eq!(applied(&cipher, direction, &blocks), expected);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn all_agree_on_every_variant(cipher in ciphers(Algorithm::ALL), blocks in 1..=40usize) {
+    fn all_agree_on_every_variant(cipher in ciphers(Algorithm::ALL), blocks in 1..=70usize) {
         check(&cipher, blocks..=blocks);
     }
 }

@@ -4,30 +4,30 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Register};
-
-pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("ssse3") && is_x86_feature_detected!("aes")
-}
-
-pub(super) fn run(kernel: impl Kernel) {
-    assert!(is_available());
-    // SAFETY: the processor has the features, as just checked.
-    unsafe { run_enabled(kernel) }
-}
+use super::interface::{Kernel, Register};
 
 #[target_feature(enable = "ssse3,aes")]
-fn run_enabled(kernel: impl Kernel) {
+fn run_enabled(kernel: impl Kernel<Xmm>) {
     kernel.run(Xmm(_mm_setzero_si128()));
 }
 
 /// The first value is made in [`run_enabled`] and all others from it, so a value proves that the
 /// processor has the features.
 #[derive(Clone, Copy)]
-struct Xmm(__m128i);
+pub(in crate::vector) struct Xmm(__m128i);
 
 impl Register for Xmm {
     const BYTES: usize = 16;
+
+    fn is_available() -> bool {
+        is_x86_feature_detected!("ssse3") && is_x86_feature_detected!("aes")
+    }
+
+    fn run(kernel: impl Kernel<Self>) {
+        assert!(Self::is_available());
+        // SAFETY: the processor has the features, as just checked.
+        unsafe { run_enabled(kernel) }
+    }
 
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self {

@@ -4,32 +4,32 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Register};
-
-pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("aes")
-        && is_x86_feature_detected!("vaes")
-}
-
-pub(super) fn run(kernel: impl Kernel) {
-    assert!(is_available());
-    // SAFETY: the processor has the features, as just checked.
-    unsafe { run_enabled(kernel) }
-}
+use super::interface::{Kernel, Register};
 
 #[target_feature(enable = "avx2,aes,vaes")]
-fn run_enabled(kernel: impl Kernel) {
+fn run_enabled(kernel: impl Kernel<Ymm>) {
     kernel.run(Ymm(_mm256_setzero_si256()));
 }
 
 /// The first value is made in [`run_enabled`] and all others from it, so a value proves that the
 /// processor has the features.
 #[derive(Clone, Copy)]
-struct Ymm(__m256i);
+pub(in crate::vector) struct Ymm(__m256i);
 
 impl Register for Ymm {
     const BYTES: usize = 32;
+
+    fn is_available() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("aes")
+            && is_x86_feature_detected!("vaes")
+    }
+
+    fn run(kernel: impl Kernel<Self>) {
+        assert!(Self::is_available());
+        // SAFETY: the processor has the features, as just checked.
+        unsafe { run_enabled(kernel) }
+    }
 
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self {
