@@ -133,8 +133,8 @@ fn unmix_planes<R: Register, const W: usize>(keys: &[u32], planes: &mut Planes<R
         add_word(&mut key, word);
         for element in elements::<R, W>(planes) {
             let mut sums = [zero; W];
-            for column in 0..W {
-                let [low, high] = element[column].nibbles();
+            for (column, plane) in element.iter().enumerate() {
+                let [low, high] = plane.nibbles();
                 for row in 0..W {
                     let [by_low, by_high] = &tables[row][column];
                     let product = zero.table(by_low).pick(low).xor(zero.table(by_high).pick(high));
