@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Sandbox, real};
 
+/// The chip that the technology file is sized by: SiWB with the cores of UpWB's Table 5.
+const CHIP: &str = "siwb --set cores.0.multiplier=montgomery";
+
 fn estimate(line: &str) -> Value {
     Sandbox::new().json(&format!("run {line} --set workload.packets=2000"))["estimate"].take()
 }
@@ -16,15 +19,23 @@ fn assert_near(value: &Value, expected: f64) {
 #[test]
 fn the_published_chip_is_not_extrapolated_and_twice_the_cores_are() {
     assert_eq!(estimate("siwb")["extrapolated"], json!([]));
-    let twice = estimate("siwb --set cores.0.count=20");
+    let twice = estimate(&format!("{CHIP} --set cores.0.count=20"));
     assert_near(&twice["area_mm2"], 3.6);
     assert_eq!(twice["extrapolated"], json!(["cores 20 (published: 10)"]));
 }
 
 #[test]
+fn the_preset_siwb_has_siwbs_multiplier() {
+    // Table 3, in AND areas: 9 * 128 * 3.25 + 4 * 16 * 5 + 576, where Montgomery's array has 4192.
+    let arrays = 6067.1 * 4640.0 / 4192.0;
+    let cores = estimate("siwb")["area_parts_mm2"]["cores"].take();
+    assert_near(&cores, (139_468.7 - 6067.1 + arrays) * 1e-5);
+}
+
+#[test]
 fn a_buffer_slot_costs_its_bits() {
     assert_near(
-        &estimate("siwb --set scheduler.output_buffer=3")["area_mm2"],
+        &estimate(&format!("{CHIP} --set scheduler.output_buffer=3"))["area_mm2"],
         1.8 + 20.0 * 768.0 * 6.81e-6,
     );
 }
@@ -50,7 +61,8 @@ fn more_bits_a_cycle_cost_area_and_clock() {
 
 #[test]
 fn power_follows_voltage_clock_and_activity() {
-    let report = Sandbox::new().json("run siwb --set clock_mhz=600 --set workload.rate_gbps=7");
+    let report =
+        Sandbox::new().json(&format!("run {CHIP} --set clock_mhz=600 --set workload.rate_gbps=7"));
     let (estimate, gbps) = (&report["estimate"], real(&report["throughput_gbps"]));
     let capacitance = (190.0 / (0.49 * 400.0) + 640.0 / (0.81 * 800.0)) / 2.0;
     let idle_mm2 = 1.394_687 * 0.75 * (1.0 - real(&report["utilization"]));

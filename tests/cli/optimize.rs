@@ -15,7 +15,8 @@ fn the_best_design_and_the_front_are_those_of_brute_force() {
         (0..).zip((4..=9).flat_map(|count| (1..=3).map(move |depth| (count, depth))))
     {
         let config = json!({
-            "cores": [{ "count": count, "cipher": "spnbox-32" }], "scheduler": { "input_buffer": depth },
+            "cores": [{ "count": count, "cipher": "spnbox-32", "multiplier": "lsb-first" }],
+            "scheduler": { "input_buffer": depth },
             "workload": { "packets": 3000, "rate_gbps": 6, "generator": "uniform" },
         });
         let report = wbsim::Config::from_json("point", &config.to_string())

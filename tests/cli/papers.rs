@@ -94,7 +94,7 @@ fn validate_shows_13_of_14_cycle_counts_and_the_silicon_as_not_reproduced() {
 
     let silicon: Value = named("silicon");
     for (place, gbps) in
-        [19.2, 19.2, 8.4, 5.6, 10.5, 9.6, 26.4, 26.4, 30.1, 30.1].into_iter().enumerate()
+        [19.2, 19.2, 8.4, 5.6, 10.5, 9.6, 26.4, 26.4, 30.0, 30.0].into_iter().enumerate()
     {
         assert_eq!(silicon[place]["status"], "not-reproduced");
         assert!((real(&silicon[place]["simulated"]) - gbps).abs() < 0.05);

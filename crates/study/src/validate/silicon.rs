@@ -18,7 +18,7 @@ const BY_VOLTAGE: &str = "The model's rate is in proportion to the clock, which 
     rises 2.75 times. The text's rate rises 2.1 times.";
 const PER_WATT: &str = "The model's throughput is not the silicon's, and its power is that of \
     Table I for every cipher. SiWB's text and its Table I differ by a factor of two or more.";
-const BY_CHANCE: &str = "Equal by chance: the model has 19.2 Gbit/s over 638 mW, and the paper's \
+const BY_CHANCE: &str = "Close by chance: the model has 19.2 Gbit/s over 641 mW, and the paper's \
     figure follows from 12.6 over 418.";
 const AN_INPUT: &str = "An input of the estimate, not a prediction.";
 const TWO_POWERS: &str = "SiWB's text says 418 mW and its Table I 640 mW. The estimate uses 640: \
@@ -123,7 +123,8 @@ fn inputs(chip: &Estimate, slow_chip: &Estimate, core: &Estimate) -> [Check; 5] 
         by_table.with_caveat(AN_INPUT),
         power("power at 0.9 V (text)", 418.0, chip).known_difference(follows_table, TWO_POWERS),
         power("power at 0.7 V", 190.0, slow_chip).with_caveat(AN_INPUT),
-        Check::near(SOURCE, "area of the chip", "mm2", 1.8, chip.area_mm2, 0.005)
+        // The scheduler is sized beside UpWB's cores. SiWB's multipliers add 0.006 mm2 to those.
+        Check::near(SOURCE, "area of the chip", "mm2", 1.8, chip.area_mm2, 0.01)
             .with_caveat(AN_INPUT),
         Check::near("UpWB Table 5", "area of a core", "um2", 139_468.7, core_um2, 0.05)
             .with_caveat(AN_INPUT),
