@@ -82,6 +82,15 @@ const CASES: &[(&str, &str)] = &[
     (TENANTS, "workload.tenants.0.keys=1"),
 ];
 
+/// Keys of an FTP core's cipher that change its results and not its times.
+const VARIANTS: [(&str, &str); 4] = [
+    ("matrix", "null"),
+    ("matrix_seed", "2"),
+    ("modulus", "19"),
+    ("closing_aes_key", "000102030405060708090a0b0c0d0e0f"),
+];
+const DESIGNS: [&str; 2] = ["cores.0", "cores.0.also_runs.0"];
+
 /// They say what the file is, or guard a file; other tests show what they refuse.
 const DESCRIPTIVE: [&str; 6] = [
     "$schema",
@@ -114,9 +123,33 @@ fn keys(path: &str, schema: &Value) -> Vec<String> {
 fn there_is_a_case_for_every_key_of_the_schema() {
     let covered =
         CASES.iter().map(|(_, setting)| setting.split('=').next().unwrap().replace(".1.", ".0."));
+    let variants = DESIGNS.map(|design| VARIANTS.map(|(key, _)| format!("{design}.{key}")));
+    let covered = covered.chain(variants.into_iter().flatten());
     let covered: BTreeSet<String> =
         covered.chain(DESCRIPTIVE.into_iter().chain(REFUSED).map(String::from)).collect();
     assert_eq!(covered, keys("", &Sandbox::new().json("config --schema")).into_iter().collect());
+}
+
+#[test]
+fn each_variant_changes_what_its_design_computes() {
+    let text = r#"{ "cores": [{
+        "cipher": "yoroi-16", "matrix": "random", "switch_cycles": 1,
+        "also_runs": [{ "cipher": "yoroi-32", "matrix": "random" }]
+    }] }"#;
+    let base = wbsim::Config::from_json("variants", text).unwrap();
+    for (place, design) in DESIGNS.into_iter().enumerate() {
+        let result = |config: &wbsim::Config| {
+            let (scenario, mut result) = (config.check().unwrap(), Vec::new());
+            let mut datapath = scenario.chip().designs(0).nth(place).unwrap().datapath().unwrap();
+            datapath.reference(&[0; 16], wbsim::hardware::Batch::new(1, &[0; 16]), &mut result);
+            result
+        };
+        for (key, value) in VARIANTS {
+            let mut changed = base.clone();
+            changed.set(&format!("{design}.{key}"), value).unwrap();
+            assert_ne!(result(&base), result(&changed), "{design}.{key}");
+        }
+    }
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Algorithm {
         matches!(self, Self::Yoroi16 | Self::Yoroi32)
     }
 
-    /// The field of the linear layer.
+    /// The published field of the linear layer.
     pub const fn field(self) -> Field {
         match self {
             Self::Spnbox8 => const { known_field(8, 0x11b) },
@@ -121,7 +121,7 @@ impl Algorithm {
         }
     }
 
-    /// The matrix of the linear layer; for WARX, the default one.
+    /// The published matrix of the linear layer.
     pub fn matrix(self) -> &'static Matrix {
         &self.mixing().forward
     }

@@ -32,7 +32,20 @@ pub enum Error {
     /// A WARX matrix does not have 64 entries.
     #[error("found {0} matrix entries, expected 64: eight rows of eight")]
     MatrixSize(usize),
-    /// A WARX matrix is singular, or an entry is too wide.
+    /// Another cipher's matrix does not have a row and a column for each element.
+    #[error(
+        "found {found} matrix entries, expected {entries} for {algorithm}: {t} rows of {t}",
+        entries = algorithm.elements().pow(2),
+        t = algorithm.elements()
+    )]
+    #[non_exhaustive]
+    MatrixEntries {
+        /// The cipher.
+        algorithm: Algorithm,
+        /// The entries given.
+        found: usize,
+    },
+    /// A matrix is singular, an entry is too wide, or a modulus makes no field of the cipher's size.
     #[error(transparent)]
     Matrix(#[from] wbsim_gf::Error),
     /// Explicit round keys have the wrong length.

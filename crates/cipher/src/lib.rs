@@ -20,8 +20,9 @@
 //! SPNbox and WARX equal the UpWB authors' Verilog and, with [`ElementOrder::Big`], their C.
 //!
 //! **Yoroi is only partly confirmed.** Its S-box, matrices and constants agree with the Verilog
-//! and with one independent implementation. The order of the layers and the bare last round are
-//! not confirmed; one S-box and no closing AES are choices that follow the hardware.
+//! and with one independent implementation, and a second confirms Yoroi-16's inner round, matrix and
+//! bare last round. The order of the layers is not confirmed; one S-box and no closing AES are
+//! choices that follow the hardware.
 //!
 //! No test vector from the ciphers' designers was available, so expect no interoperability with
 //! other software.

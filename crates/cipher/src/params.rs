@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use wbsim_gf::Matrix;
+use sha3::Shake128;
+use sha3::digest::{ExtendableOutput, Update, XofReader};
+use wbsim_gf::{Field, Matrix};
 
 use crate::mixing::Mixing;
 use crate::{Algorithm, Direction, Error};
@@ -65,7 +67,7 @@ impl YoroiOrder {
 }
 
 /// A cipher with its round counts and variants, all checked. Making or cloning one allocates
-/// nothing, unless it is given a matrix.
+/// nothing, unless it is given a matrix or a modulus.
 ///
 /// ```
 /// use wbsim_cipher::{Algorithm, Params};
@@ -81,7 +83,7 @@ pub struct Params {
     outer_rounds: u32,
     element_order: ElementOrder,
     yoroi_order: YoroiOrder,
-    /// `None` for the published matrix, however it was given.
+    /// `None` for the published matrix and field, however they were given.
     custom: Option<Arc<Mixing>>,
 }
 
@@ -117,17 +119,56 @@ impl Params {
         Ok(Self { outer_rounds, ..self })
     }
 
-    /// Gives WARX another invertible matrix: 64 entries, row by row.
+    /// Sets another invertible matrix: `t * t` entries, row by row, in the present field.
     pub fn with_matrix(self, entries: &[u32]) -> Result<Self, Error> {
-        let algorithm = self.algorithm;
-        if algorithm != Algorithm::Warx16 {
-            return Err(Error::NotApplicable { algorithm, setting: "a matrix", only: "WARX" });
+        let (algorithm, found) = (self.algorithm, entries.len());
+        if found != algorithm.elements().pow(2) {
+            return Err(match algorithm {
+                Algorithm::Warx16 => Error::MatrixSize(found),
+                _ => Error::MatrixEntries { algorithm, found },
+            });
         }
-        if entries.len() != algorithm.elements().pow(2) {
-            return Err(Error::MatrixSize(entries.len()));
-        }
-        let mixing = Mixing::new(Matrix::new(algorithm.field(), entries)?)?;
-        Ok(Self { custom: (mixing != *algorithm.mixing()).then(|| Arc::new(mixing)), ..self })
+        let matrix = Matrix::new(self.matrix().field(), entries)?;
+        self.mixed_by(matrix)
+    }
+
+    /// Sets a random MDS matrix in the present field. A seed gives the same one in every release.
+    ///
+    /// It is [`Matrix::random_mds`] on the little-endian 32-bit words that SHAKE-128 gives for the
+    /// text `wbsim matrix` followed by the seed as 8 little-endian bytes.
+    pub fn with_random_matrix(self, seed: u64) -> Self {
+        let mut stream =
+            Shake128::default().chain(b"wbsim matrix").chain(seed.to_le_bytes()).finalize_xof();
+        let word = || {
+            let mut bytes = [0; 4];
+            stream.read(&mut bytes);
+            u32::from_le_bytes(bytes)
+        };
+        let matrix = Matrix::random_mds(self.matrix().field(), self.algorithm.elements(), word);
+        let matrix = matrix.expect("each cipher's field is large enough");
+        self.mixed_by(matrix).expect("an MDS matrix is invertible")
+    }
+
+    /// Sets another field for the linear layer, by an irreducible modulus of the cipher's degree
+    /// that includes its top bit. The matrix keeps its entries, so set the modulus first.
+    ///
+    /// ```
+    /// use wbsim_cipher::{Algorithm, Params};
+    ///
+    /// let params = Params::new(Algorithm::Spnbox8).with_modulus(0x11d)?.with_random_matrix(7);
+    /// assert_eq!(params.matrix().field().modulus(), 0x11d);
+    /// assert_eq!(params.matrix().is_mds_if_known(), Some(true));
+    /// # Ok::<(), wbsim_cipher::Error>(())
+    /// ```
+    pub fn with_modulus(self, modulus: u64) -> Result<Self, Error> {
+        let field = Field::new(self.algorithm.field().bits(), modulus)?;
+        let matrix = Matrix::new(field, self.matrix().entries())?;
+        self.mixed_by(matrix)
+    }
+
+    fn mixed_by(self, matrix: Matrix) -> Result<Self, Error> {
+        let mixing = Mixing::new(matrix)?;
+        Ok(Self { custom: (mixing != *self.algorithm.mixing()).then(|| Arc::new(mixing)), ..self })
     }
 
     /// Sets how elements are read.

@@ -19,6 +19,7 @@
 
 mod field;
 mod matrix;
+mod mds;
 
 pub use field::Field;
 pub use matrix::Matrix;

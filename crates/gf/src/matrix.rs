@@ -10,14 +10,14 @@ pub struct Matrix {
     entries: Vec<u32>,
 }
 
-/// Keeps the count of minors finite in practice, and lets a set of rows fit a `u32`.
-const MAX_SIZE: usize = 16;
-
 impl Matrix {
+    /// Keeps the count of minors finite in practice, and lets a set of rows fit a `u32`.
+    pub(crate) const MAX_SIZE: usize = 16;
+
     /// The matrix with these entries, row by row.
     pub fn new(field: Field, entries: &[u32]) -> Result<Self, Error> {
         let size = entries.len().isqrt();
-        if size * size != entries.len() || !(1..=MAX_SIZE).contains(&size) {
+        if size * size != entries.len() || !(1..=Self::MAX_SIZE).contains(&size) {
             return Err(Error::Shape {
                 found: entries.len(),
                 expected: "n * n for n from 1 to 16",
@@ -31,7 +31,7 @@ impl Matrix {
 
     /// `M[i][j] = row[i ^ j]`.
     pub fn hadamard(field: Field, row: &[u32]) -> Result<Self, Error> {
-        if !row.len().is_power_of_two() || row.len() > MAX_SIZE {
+        if !row.len().is_power_of_two() || row.len() > Self::MAX_SIZE {
             return Err(Error::Shape { found: row.len(), expected: "1, 2, 4, 8 or 16" });
         }
         Self::new(field, &tabulate(row.len(), |i, j| row[i ^ j]))
@@ -40,7 +40,7 @@ impl Matrix {
     /// `M[i][j] = row[(j - i) mod n]`.
     pub fn circulant(field: Field, row: &[u32]) -> Result<Self, Error> {
         let size = row.len();
-        if !(1..=MAX_SIZE).contains(&size) {
+        if !(1..=Self::MAX_SIZE).contains(&size) {
             return Err(Error::Shape { found: size, expected: "1 to 16" });
         }
         Self::new(field, &tabulate(size, |i, j| row[(j + size - i) % size]))
@@ -78,7 +78,7 @@ impl Matrix {
         if vector.len() != self.size {
             return Err(Error::Mismatch);
         }
-        let mut sums = [0; MAX_SIZE];
+        let mut sums = [0; Self::MAX_SIZE];
         for (&element, row) in vector.iter().zip(self.entries.chunks_exact(self.size)) {
             for (sum, &entry) in sums.iter_mut().zip(row) {
                 *sum ^= self.field.mul(element, entry);
@@ -142,9 +142,9 @@ impl Matrix {
     }
 
     /// Eliminates by cross-multiplying, which needs no inverses.
-    fn is_singular(&self, rows: &[usize], columns: &[usize]) -> bool {
+    pub(crate) fn is_singular(&self, rows: &[usize], columns: &[usize]) -> bool {
         let order = rows.len();
-        let mut minor = [[0; MAX_SIZE]; MAX_SIZE];
+        let mut minor = [[0; Self::MAX_SIZE]; Self::MAX_SIZE];
         for (target, &row) in minor.iter_mut().zip(rows) {
             target.iter_mut().zip(columns).for_each(|(e, &column)| *e = self.get(row, column));
         }

@@ -13,6 +13,7 @@ mod error;
 pub mod estimate;
 pub mod input;
 pub mod limits;
+pub mod linear_layer;
 pub mod metrics;
 pub mod names;
 mod number;

@@ -115,7 +115,7 @@ impl Args {
     }
 
     fn space_hard_flags(&self) -> impl Iterator<Item = (&'static str, bool)> {
-        self.shape.given().into_iter().chain([
+        self.shape.given().chain([
             ("--round-keys", self.keys.round_keys.is_some()),
             ("--table", self.table.is_some()),
             ("--closing-aes-key", self.closing_aes_key.is_some()),

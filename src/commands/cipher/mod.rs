@@ -4,6 +4,7 @@ mod crypt;
 mod data;
 mod engine;
 mod keys;
+pub(super) mod linear;
 mod modes;
 mod pi;
 mod shape;

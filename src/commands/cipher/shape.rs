@@ -3,9 +3,9 @@
 use wbsim_cipher::{ElementOrder, Params, YoroiOrder};
 
 use super::blame;
-use crate::failure::{Failure, Result};
+use super::linear::LinearArgs;
+use crate::failure::Result;
 use crate::flags::one_of;
-use crate::hex_text;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "SPNbox, Yoroi and WARX")]
@@ -16,9 +16,8 @@ pub(super) struct ShapeArgs {
     /// Rounds over the block, 1 to 64, or 16 for Yoroi [default: the cipher's]
     #[arg(long, value_name = "N")]
     outer_rounds: Option<u32>,
-    /// An invertible 8x8 matrix for WARX, row by row
-    #[arg(long, value_name = "HEX,HEX,...")]
-    matrix: Option<String>,
+    #[command(flatten)]
+    linear: LinearArgs,
     /// How elements are read: little as in the hardware, big as in the authors' C [default: little]
     #[arg(long, value_name = "ORDER")]
     #[arg(value_parser = one_of(ElementOrder::ALL, ElementOrder::name))]
@@ -30,14 +29,14 @@ pub(super) struct ShapeArgs {
 }
 
 impl ShapeArgs {
-    pub(super) fn given(&self) -> [(&'static str, bool); 5] {
-        [
+    pub(super) fn given(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let own = [
             ("--inner-rounds", self.inner_rounds.is_some()),
             ("--outer-rounds", self.outer_rounds.is_some()),
-            ("--matrix", self.matrix.is_some()),
             ("--element-order", self.element_order.is_some()),
             ("--yoroi-order", self.yoroi_order.is_some()),
-        ]
+        ];
+        own.into_iter().chain(self.linear.given())
     }
 
     /// `params` with whatever the flags change.
@@ -48,18 +47,7 @@ impl ShapeArgs {
         if let Some(rounds) = self.outer_rounds {
             params = params.with_outer_rounds(rounds).map_err(blame("--outer-rounds"))?;
         }
-        if let Some(text) = &self.matrix {
-            let narrow = |entry: u64| {
-                let wide =
-                    || format!("--matrix: the entry {entry:#x} does not fit a field of 16 bits");
-                u32::try_from(entry).map_err(|_| Failure::input(wide()))
-            };
-            let entries: Vec<u32> = hex_text::numbers("--matrix", text)?
-                .into_iter()
-                .map(narrow)
-                .collect::<Result<_>>()?;
-            params = params.with_matrix(&entries).map_err(blame("--matrix"))?;
-        }
+        params = self.linear.adjust(params)?;
         if let Some(order) = self.element_order {
             params = params.with_element_order(order);
         }
@@ -75,6 +63,7 @@ impl ShapeArgs {
             [
                 format!("--inner-rounds {}", params.inner_rounds()),
                 format!("--outer-rounds {}", params.outer_rounds()),
+                format!("--modulus {:x}", params.matrix().field().modulus()),
                 format!("--element-order {}", params.element_order().name()),
                 format!("--yoroi-order {}", params.yoroi_order().name()),
             ]

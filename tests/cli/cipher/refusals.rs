@@ -9,9 +9,16 @@ fn refused(flags: &str, causes: &[&str]) {
 
 #[test]
 fn a_flag_that_would_do_nothing_is_refused() {
-    let space_hard = ["--inner-rounds 3", "--outer-rounds 3", "--element-order big"];
+    let space_hard = [
+        "--inner-rounds 3",
+        "--outer-rounds 3",
+        "--element-order big",
+        "--matrix 1",
+        "--matrix-seed 1",
+        "--modulus 11b",
+    ];
     let closing = format!("--closing-aes-key {KEY}");
-    let specific = ["--matrix 1", "--yoroi-order affine-first", &closing];
+    let specific = ["--yoroi-order affine-first", &closing];
     let modes = ["--mode ecb", "--iv 00", "--padding none"];
     let pi = ["--nonce 00", "--smn 00", "--ad 00", "--smn-output smn"];
     let cases = [

@@ -1,4 +1,5 @@
 //! The commands for the FTP core and its units.
 
 mod units;
+mod variants;
 mod vectors;

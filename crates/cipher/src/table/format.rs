@@ -1,15 +1,18 @@
-//! Format version 1: a header, then for each table its entries and a CRC-32 for each page of them.
-//! All numbers are little-endian.
+//! A header, then for each table its entries and a CRC-32 for each page of them. All numbers are
+//! little-endian.
+//!
+//! Version 2 has a longer header, with any modulus and any cipher's matrix. A table is written in
+//! version 1 wherever that can describe it, so that every release reads it.
+
+use std::io;
 
 use super::TableError;
 use crate::portable::read_word;
 use crate::{Algorithm, Direction, ElementOrder, Params, YoroiOrder};
 
-pub(super) const HEADER_BYTES: usize = 256;
 pub(super) const CHECKSUM_BYTES: usize = 4;
 
 const MAGIC: &[u8] = b"WBSIMTBL";
-const VERSION: u32 = 1;
 
 // Where the fields of the header begin. Bytes between them are zero.
 const VERSION_AT: usize = 8;
@@ -20,8 +23,21 @@ const YOROI_ORDER_AT: usize = 30;
 const INNER_ROUNDS_AT: usize = 32;
 const OUTER_ROUNDS_AT: usize = 36;
 const IDENTITY_AT: usize = 40;
+const MODULUS_AT: usize = 56;
 const MATRIX_AT: usize = 64;
-const CHECKSUM_AT: usize = HEADER_BYTES - CHECKSUM_BYTES;
+
+/// The header ends with its checksum.
+fn header_bytes(version: u32) -> usize {
+    if version == 1 { 256 } else { 512 }
+}
+
+fn holds_matrix(version: u32, algorithm: Algorithm) -> bool {
+    version > 1 || algorithm == Algorithm::Warx16
+}
+
+fn entry_bytes(algorithm: Algorithm) -> usize {
+    algorithm.field().bits().div_ceil(8) as usize
+}
 
 pub(super) struct Header {
     pub(super) params: Params,
@@ -32,12 +48,19 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn encode(&self) -> [u8; HEADER_BYTES] {
-        let params = &self.params;
-        let mut bytes = [0; HEADER_BYTES];
+    fn version(&self) -> u32 {
+        let algorithm = self.params.algorithm();
+        let fits_version_1 = !self.params.has_custom_matrix()
+            || holds_matrix(1, algorithm) && self.params.matrix().field() == algorithm.field();
+        if fits_version_1 { 1 } else { 2 }
+    }
+
+    pub(super) fn encode(&self) -> Vec<u8> {
+        let (params, version) = (&self.params, self.version());
+        let mut bytes = vec![0; header_bytes(version) - CHECKSUM_BYTES];
         let mut put = |at: usize, field: &[u8]| bytes[at..at + field.len()].copy_from_slice(field);
         put(0, MAGIC);
-        put(VERSION_AT, &VERSION.to_le_bytes());
+        put(VERSION_AT, &version.to_le_bytes());
         put(NAME_AT, params.algorithm().name().as_bytes());
         put(DIRECTION_AT, &[u8::from(self.direction == Direction::Decrypt)]);
         put(ELEMENT_ORDER_AT, &[u8::from(params.element_order() == ElementOrder::Big)]);
@@ -45,30 +68,39 @@ impl Header {
         put(INNER_ROUNDS_AT, &params.inner_rounds().to_le_bytes());
         put(OUTER_ROUNDS_AT, &params.outer_rounds().to_le_bytes());
         put(IDENTITY_AT, &self.identity);
-        if params.algorithm() == Algorithm::Warx16 {
+        if version > 1 {
+            put(MODULUS_AT, &params.matrix().field().modulus().to_le_bytes());
+        }
+        if holds_matrix(version, params.algorithm()) {
+            let width = entry_bytes(params.algorithm());
             for (index, entry) in params.matrix().entries().iter().enumerate() {
-                put(MATRIX_AT + 2 * index, &entry.to_le_bytes()[..2]);
+                put(MATRIX_AT + width * index, &entry.to_le_bytes()[..width]);
             }
         }
-        let checksum = crc32fast::hash(&bytes[..CHECKSUM_AT]);
-        bytes[CHECKSUM_AT..].copy_from_slice(&checksum.to_le_bytes());
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// `bytes` is the start of a file, and shorter than a header only if the file is.
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self, TableError> {
+    /// `start(n)` gives the first `n` bytes of a file, or fewer if that is all there is.
+    pub(super) fn decode(
+        mut start: impl FnMut(usize) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, TableError> {
+        let mut bytes = start(header_bytes(1))?;
         if !bytes.starts_with(MAGIC) {
             return Err(TableError::NotATable);
         }
-        match bytes.get(VERSION_AT..NAME_AT).map(read_word) {
-            Some(version) if version != VERSION => Err(TableError::Version(version)),
-            // Encoding again checks the checksum, the zero bytes and every field's range at once.
-            _ => Self::fields(bytes).filter(|h| h.encode() == bytes).ok_or(TableError::Header),
+        let version = bytes.get(VERSION_AT..NAME_AT).map(read_word).ok_or(TableError::Header)?;
+        match version {
+            1 => {}
+            2 => bytes = start(header_bytes(2))?,
+            _ => return Err(TableError::Version(version)),
         }
+        let bytes = bytes.get(..header_bytes(version)).ok_or(TableError::Header)?;
+        // Encoding again checks the checksum, the zero bytes and every field's range at once.
+        Self::fields(version, bytes).filter(|h| h.encode() == bytes).ok_or(TableError::Header)
     }
 
-    fn fields(bytes: &[u8]) -> Option<Self> {
-        let bytes: &[u8; HEADER_BYTES] = bytes.try_into().ok()?;
+    fn fields(version: u32, bytes: &[u8]) -> Option<Self> {
         let number = |at: usize| read_word(&bytes[at..at + 4]);
         let is_named = |known: &&Algorithm| bytes[NAME_AT..].starts_with(known.name().as_bytes());
         let algorithm = *Algorithm::ALL.iter().find(is_named)?;
@@ -82,8 +114,13 @@ impl Header {
         if bytes[YOROI_ORDER_AT] != 0 {
             params = params.with_yoroi_order(YoroiOrder::LinearFirst).ok()?;
         }
-        if algorithm == Algorithm::Warx16 {
-            let entries: Vec<u32> = bytes[MATRIX_AT..].chunks(2).take(64).map(read_word).collect();
+        if version > 1 {
+            let modulus = u64::from_le_bytes(*bytes[MODULUS_AT..].first_chunk()?);
+            params = params.with_modulus(modulus).ok()?;
+        }
+        if holds_matrix(version, algorithm) {
+            let entries = bytes[MATRIX_AT..].chunks(entry_bytes(algorithm)).map(read_word);
+            let entries: Vec<u32> = entries.take(algorithm.elements().pow(2)).collect();
             params = params.with_matrix(&entries).ok()?;
         }
         params.require_tables().ok()?;
@@ -104,7 +141,8 @@ impl Header {
         let entries = 1u64 << (8 * width);
         let page_entries = entries.min(1024) as usize;
         let tables = if algorithm.is_yoroi() { 3 } else { 1 };
-        Layout { width, tables, page_entries, pages: (entries / page_entries as u64) as usize }
+        let pages = (entries / page_entries as u64) as usize;
+        Layout { header_bytes: header_bytes(self.version()), width, tables, page_entries, pages }
     }
 
     /// The checksum of the page that begins at `offset` in the file.
@@ -120,6 +158,7 @@ impl Header {
 /// Where things are in a file.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
+    header_bytes: usize,
     pub(super) width: usize,
     pub(super) tables: usize,
     pub(super) page_entries: usize,
@@ -134,7 +173,9 @@ impl Layout {
 
     pub(super) fn page_offset(self, table: usize, page: usize) -> u64 {
         let table_bytes = self.pages as u64 * (self.page_bytes() + CHECKSUM_BYTES) as u64;
-        HEADER_BYTES as u64 + table as u64 * table_bytes + page as u64 * self.page_bytes() as u64
+        self.header_bytes as u64
+            + table as u64 * table_bytes
+            + page as u64 * self.page_bytes() as u64
     }
 
     pub(super) fn checksum_offset(self, table: usize, page: usize) -> u64 {

@@ -19,7 +19,7 @@ pub enum TableError {
     #[error("not a white-box table: it does not begin with `WBSIMTBL`")]
     NotATable,
     /// The format is from another release.
-    #[error("the table has format version {0}, expected 1")]
+    #[error("the table has format version {0}, expected 1 or 2")]
     Version(u32),
     /// The header is cut, fails its checksum or describes no cipher.
     #[error("the table's header is cut short or damaged")]

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use zeroize::Zeroizing;
 
 use super::TableError;
-use super::format::{CHECKSUM_BYTES, HEADER_BYTES, Header};
+use super::format::{CHECKSUM_BYTES, Header};
 use crate::closing::ClosingAes;
 use crate::layers::{Outer, sequence};
 use crate::portable::{self, LinearLayer};
@@ -47,9 +47,10 @@ impl WhiteBox {
     /// Opens the table file that `source` holds from its start to its end.
     pub fn open(mut source: impl Read + Seek + Send + 'static) -> Result<Self, TableError> {
         let found = source.seek(SeekFrom::End(0))?;
-        let mut start = vec![0; found.min(HEADER_BYTES as u64) as usize];
-        source.read_at(0, &mut start)?;
-        let header = Header::decode(&start)?;
+        let header = Header::decode(|length| {
+            let mut start = vec![0; found.min(length as u64) as usize];
+            source.read_at(0, &mut start).map(|()| start)
+        })?;
         let layout = header.layout();
         if found != layout.file_bytes() {
             return Err(TableError::Length { found, expected: layout.file_bytes() });

@@ -22,7 +22,6 @@ fn a_setting_of_another_cipher_is_refused() {
     let cipher = Cipher::new(Algorithm::Spnbox16, &KEY);
     let params = cipher.params();
     let errors = [
-        params.clone().with_matrix(params.matrix().entries()).err(),
         params.clone().with_yoroi_order(YoroiOrder::AffineFirst).err(),
         cipher.clone().with_closing_aes_key(&KEY).err(),
         TableWriter::new(&cipher, Direction::Encrypt).unwrap().with_refresh(1).err(),

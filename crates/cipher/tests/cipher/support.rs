@@ -4,6 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha3::Shake128;
 use sha3::digest::ExtendableOutput;
+use wbsim_cipher::gf::Field;
 use wbsim_cipher::{
     Algorithm, Backend, Cipher, Direction, ElementOrder, Params, TableWriter, YoroiOrder,
 };
@@ -42,7 +43,25 @@ pub(crate) fn table_file(cipher: &Cipher, direction: Direction) -> Vec<u8> {
     file
 }
 
-/// Any of `algorithms` with any round counts and variants, and no closing AES.
+/// The first irreducible modulus of the cipher's degree from `start` on.
+fn modulus(algorithm: Algorithm, start: u64) -> u64 {
+    let bits = algorithm.field().bits();
+    let mut moduli = (start..).map(|low| (1 << bits) | (low % (1 << bits)));
+    moduli.find(|&modulus| Field::new(bits, modulus).is_ok()).unwrap()
+}
+
+/// Gives `params` an invertible matrix with no structure.
+fn with_any_matrix(params: Params, seed: u64) -> Params {
+    let (mask, size) = (params.algorithm().field().mask(), params.algorithm().elements());
+    let attempt = |number: u64| {
+        let bytes = noise(seed ^ number, 4 * size * size);
+        let entries = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) & mask);
+        params.clone().with_matrix(&entries.collect::<Vec<u32>>()).ok()
+    };
+    (0..).find_map(attempt).unwrap()
+}
+
+/// Any of `algorithms` with any round counts, field, matrix and variants, and no closing AES.
 pub(crate) fn ciphers(algorithms: &'static [Algorithm]) -> impl Strategy<Value = Cipher> {
     let orders = (select(ElementOrder::ALL), select(YoroiOrder::ALL));
     let choices = (select(algorithms), 1..=13u32, 0..64u32, orders, any::<(bool, u64)>());
@@ -56,10 +75,12 @@ pub(crate) fn ciphers(algorithms: &'static [Algorithm]) -> impl Strategy<Value =
         if algorithm.is_yoroi() {
             params = params.with_yoroi_order(yoroi_order).unwrap();
             sboxes = if unusual && params.outer_rounds() > 1 { 3 } else { 1 };
-        } else if algorithm == Algorithm::Warx16 && unusual {
-            let entry = |pair: &[u8]| u32::from_le_bytes([pair[0], pair[1], 0, 0]);
-            let entries: Vec<u32> = noise(!seed, 128).chunks(2).map(entry).collect();
-            params = params.with_matrix(&entries).unwrap();
+        }
+        if seed & 1 == 1 {
+            params = params.with_modulus(modulus(algorithm, seed >> 2)).unwrap();
+        }
+        if seed & 2 == 2 {
+            params = with_any_matrix(params, !seed);
         }
         let round_keys = noise(seed, sboxes * params.round_key_bytes());
         Cipher::from_round_keys(params, &round_keys).unwrap()

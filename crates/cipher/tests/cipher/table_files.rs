@@ -2,7 +2,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use wbsim_cipher::{Algorithm, Cipher, Direction, TableError, TableWriter, WhiteBox};
+use wbsim_cipher::{Algorithm, Cipher, Direction, Params, TableError, TableWriter, WhiteBox};
 
 use crate::support::{KEY, applied, noise, seeded, table_file};
 
@@ -38,6 +38,24 @@ fn every_flipped_bit_and_every_cut_is_refused() {
     }
     let longer = open(&[VERSION_1, b"\n"].concat());
     assert!(matches!(longer, Err(TableError::Length { found: 517, expected: 516, .. })));
+}
+
+#[test]
+fn only_what_version_1_cannot_describe_is_written_as_version_2() {
+    let file = |params: Params| table_file(&Cipher::new(params, &KEY), Direction::Encrypt);
+    assert_eq!(file(Params::new(Algorithm::Spnbox8)), VERSION_1);
+    let warx = Params::new(Algorithm::Warx16).with_random_matrix(1);
+    assert_eq!(file(warx.clone())[8], 1);
+    assert_eq!(file(warx.with_modulus(0x1100b).unwrap())[8], 2);
+
+    let version_2 = file(Params::new(Algorithm::Spnbox8).with_modulus(0x1c3).unwrap());
+    assert_eq!(version_2[56..68], [0xc3, 1, 0, 0, 0, 0, 0, 0, 0x08, 0x16, 0x8a, 0x01]);
+    assert_eq!(version_2[512..768], VERSION_1[256..512]);
+    for place in 0..version_2.len() {
+        let mut damaged = version_2.clone();
+        damaged[place] ^= 3;
+        assert!(open(&damaged).is_err() && open(&version_2[..place]).is_err(), "{place}");
+    }
 }
 
 #[test]

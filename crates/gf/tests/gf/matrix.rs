@@ -84,3 +84,39 @@ fn bad_shapes_and_entries_are_refused() {
     let other = Matrix::new(Field::new(4, 0x13).unwrap(), &[1]).unwrap();
     assert_eq!(one.mul(&other), Err(Error::Mismatch));
 }
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_random_matrix_is_mds_if_the_field_has_room(field in fields(), size in 1..=5usize, seed: u64) {
+        let mut state = seed;
+        let random = || {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 32) as u32
+        };
+        let matrix = Matrix::random_mds(field, size, random);
+        prop_assert_eq!(matrix.is_ok(), 2 * size as u64 <= 1 << field.bits());
+        prop_assert!(matrix.iter().all(Matrix::is_mds));
+    }
+
+    #[test]
+    fn the_quick_check_agrees_with_trying_every_minor(matrix in matrices()) {
+        prop_assert_eq!(matrix.is_mds_if_known(), Some(matrix.is_mds()));
+    }
+}
+
+#[test]
+fn a_large_matrix_is_known_to_be_mds_only_if_it_is_a_cauchy_matrix() {
+    let field = Field::new(32, 0x10000008d).unwrap();
+    let mut counter = 0;
+    let random = || {
+        counter += 1;
+        field.pow(3, 1000 * counter)
+    };
+    let mut entries = Matrix::random_mds(field, 9, random).unwrap().entries().to_vec();
+    for (last, known) in [(entries[80], Some(true)), (1, None), (0, Some(false))] {
+        entries[80] = last;
+        assert_eq!(Matrix::new(field, &entries).unwrap().is_mds_if_known(), known);
+    }
+}

@@ -174,9 +174,9 @@ impl Datapath for FtpDatapath {
 
     fn reference(&mut self, key: &Key, batch: Batch<'_>, expected: &mut Vec<u8>) {
         self.reference.take_if(|(held, _)| **held != *key);
-        let (_, cipher) = self.reference.get_or_insert_with(|| {
-            (Zeroizing::new(*key), Cipher::new(self.core.cipher.clone(), key))
-        });
+        let (_, cipher) = self
+            .reference
+            .get_or_insert_with(|| (Zeroizing::new(*key), self.core.reference_cipher(key)));
         expected.clear();
         let algorithm = self.core.params.algorithm;
         let direction = match self.core.params.operation {

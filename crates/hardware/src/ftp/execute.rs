@@ -6,7 +6,9 @@ use zeroize::Zeroizing;
 use super::FtpCore;
 use super::program::Action;
 use crate::Key;
-use crate::units::{Array, Lanes, LinearUnit, NltUnit, Product, ShakeUnit, dedicated_layer};
+use crate::units::{
+    Array, ClosingAes, Lanes, LinearUnit, NltUnit, Product, ShakeUnit, dedicated_layer,
+};
 
 /// A block in the core, with the registers that travel with it.
 pub(super) struct Flight {
@@ -24,6 +26,8 @@ pub(super) struct Units {
     nlt: NltUnit,
     lt: LinearUnit,
     dedicated: fn(u128) -> u128,
+    closing_aes: Option<ClosingAes>,
+    inverse: bool,
     /// `k[n]` in every element.
     round_keys: Zeroizing<Vec<u128>>,
     /// Those of outer round `r` at `r - 1`.
@@ -38,9 +42,8 @@ impl Units {
         let (direction, yoroi) = (params.operation.direction(), algorithm.is_yoroi());
         let inverse = direction == Direction::Decrypt;
         let elements = Lanes::of_elements(algorithm);
-        let array =
-            Array::new(params.multiplier, algorithm.field(), elements.pitch, params.fold_bits);
         let matrix = if inverse { core.cipher.inverse_matrix() } else { core.cipher.matrix() };
+        let array = Array::new(params.multiplier, matrix.field(), elements.pitch, params.fold_bits);
         let constants = |round: u32| {
             elements.pack(|j| if yoroi { round } else { (round - 1) * elements.count + j + 1 })
         };
@@ -50,6 +53,8 @@ impl Units {
             lt: LinearUnit::new(array, |row, column| matrix.get(row, column)),
             dedicated: dedicated_layer(algorithm, inverse)
                 .unwrap_or(|_| unreachable!("the parameters ask for no such layer")),
+            closing_aes: core.closing_aes.clone(),
+            inverse,
             round_keys: Zeroizing::new(vec![0; params.inner_rounds as usize + 1]),
             constants: (1..=params.outer_rounds).map(constants).collect(),
             bare_round: if yoroi { params.outer_rounds } else { 0 },
@@ -70,7 +75,7 @@ impl Units {
         cycles
     }
 
-    /// Does the action, and returns false if the block's round leaves it out.
+    /// Does the action, and returns false if the block's round, or the lack of a key, leaves it out.
     #[inline]
     pub(super) fn apply(&self, action: Action, flight: &mut Flight) -> bool {
         let Flight { data, product, round, .. } = flight;
@@ -78,6 +83,11 @@ impl Units {
             Action::InnerRound(n) => *data = self.nlt.step(*data, self.round_keys[n as usize]),
             Action::AddFirstKey => *data ^= self.round_keys[0],
             Action::FlipBit(bit) => *data ^= 1 << bit,
+            Action::AesRound(n) => match &self.closing_aes {
+                Some(aes) if self.inverse => *data = aes.inverse_round(n, *data),
+                Some(aes) => *data = aes.round(n, *data),
+                None => return false,
+            },
             _ if *round == self.bare_round => return false,
             Action::ProductStep(step) => {
                 if step == 0 {

@@ -39,7 +39,7 @@ impl Referee {
         expected: &[u8],
     ) -> Self {
         let (algorithm, direction) = (core.params.algorithm, core.params.operation.direction());
-        let (cipher, size) = (Cipher::new(core.cipher.clone(), key), algorithm.block_bytes());
+        let (cipher, size) = (core.reference_cipher(key), algorithm.block_bytes());
         let follow = |block: usize| {
             let input = if core.partition.streams {
                 let first = block * algorithm.elements();
@@ -66,6 +66,10 @@ impl Referee {
         let Some(block) = self.followed.get_mut(&flight.block) else { return true };
         match (action, self.direction) {
             (Action::FlipBit(_), _) => {}
+            // The cipher's trace has the AES layer's result, but not its rounds.
+            (Action::AesRound(_), direction) if !action.ends_aes(direction) => {
+                block.register = flight.data;
+            }
             (Action::AddFirstKey, Direction::Encrypt) => {
                 let algorithm = self.cipher.params().algorithm();
                 let key = &self.cipher.round_keys()[..algorithm.element_bytes()];

@@ -13,13 +13,13 @@ mod trace;
 use std::sync::Arc;
 
 pub use params::{FtpParams, Handover, Operation};
-use partition::{AES_CYCLES, Partition, StagePlan};
+use partition::{Partition, StagePlan};
 use ring::Ring;
 pub use trace::LayerState;
-use wbsim_cipher::Params;
+use wbsim_cipher::{Cipher, Params};
 
-use crate::units::shake_cycles;
-use crate::{Controller, Core, Cost, Datapath, Function, ParameterError, Stage};
+use crate::units::{AES_ROUNDS, ClosingAes, shake_cycles};
+use crate::{Controller, Core, Cost, Datapath, Function, Key, ParameterError, Stage};
 
 /// A core whose stage times follow from its cipher and its partition.
 ///
@@ -37,6 +37,7 @@ use crate::{Controller, Core, Cost, Datapath, Function, ParameterError, Stage};
 pub struct FtpCore {
     params: FtpParams,
     cipher: Params,
+    closing_aes: Option<ClosingAes>,
     partition: Arc<Partition>,
     /// As the stepped ring took them. A table is too long to step, and has a formula.
     batch_cycles: Option<u64>,
@@ -51,7 +52,47 @@ impl FtpCore {
         let partition = Arc::new(Partition::new(params));
         let batch_cycles =
             (!partition.streams).then(|| Ring::new(partition.clone()).run(partition.ring as u32));
-        Ok(Self { params: *params, cipher, partition, batch_cycles, faults: Vec::new() })
+        let faults = Vec::new();
+        Ok(Self { params: *params, cipher, closing_aes: None, partition, batch_cycles, faults })
+    }
+
+    /// Gives the LT units' multipliers another modulus, as [`Params::with_modulus`] does to a
+    /// cipher. Times do not change.
+    pub fn with_modulus(mut self, modulus: u64) -> Result<Self, ParameterError> {
+        let found = format!("{modulus:#x}");
+        self.params.require_multiplier("modulus", &found)?;
+        let bits = self.params.algorithm.field().bits();
+        self.cipher = self.cipher.with_modulus(modulus).map_err(|_| {
+            let expected = format!(
+                "an irreducible one of degree {bits}, under which the matrix is invertible"
+            );
+            ParameterError::new("modulus", found, expected)
+        })?;
+        Ok(self)
+    }
+
+    /// Loads the LT units with another matrix of encryption, row by row, as
+    /// [`Params::with_matrix`] does to a cipher. Times do not change.
+    pub fn with_matrix(mut self, entries: &[u32]) -> Result<Self, ParameterError> {
+        let found = format!("{} entries", entries.len());
+        self.params.require_multiplier("matrix", &found)?;
+        let (rows, bits) = (self.params.algorithm.elements(), self.params.algorithm.field().bits());
+        self.cipher = self.cipher.with_matrix(entries).map_err(|_| {
+            let expected =
+                format!("an invertible matrix of {rows} rows, with entries of {bits} bits");
+            ParameterError::new("matrix", found, expected)
+        })?;
+        Ok(self)
+    }
+
+    /// Makes Yoroi's AES layer compute AES-128 under `key`. Without a key the layer takes the same
+    /// time, and leaves the data unchanged.
+    pub fn with_closing_aes_key(self, key: &Key) -> Result<Self, ParameterError> {
+        if !self.params.algorithm.is_yoroi() || self.params.operation == Operation::TableGen {
+            let expected = format!("none, since {} has no AES layer", self.function());
+            return Err(ParameterError::new("closing_aes_key", "a key", expected));
+        }
+        Ok(Self { closing_aes: Some(ClosingAes::new(key)), ..self })
     }
 
     /// Plants a fault, to show that a check catches it: the stage of this name, such as `nlt1`,
@@ -71,6 +112,25 @@ impl FtpCore {
     /// The parameters that the core was built with.
     pub fn params(&self) -> &FtpParams {
         &self.params
+    }
+
+    /// The cipher that the core computes, with its rounds, field and matrix.
+    pub fn cipher(&self) -> &Params {
+        &self.cipher
+    }
+
+    /// The key of Yoroi's AES layer, if it was given one.
+    pub fn closing_aes_key(&self) -> Option<Key> {
+        self.closing_aes.as_ref().map(ClosingAes::key)
+    }
+
+    /// What the datapath is checked against.
+    fn reference_cipher(&self, key: &Key) -> Cipher {
+        let cipher = Cipher::new(self.cipher.clone(), key);
+        match self.closing_aes_key() {
+            Some(key) => cipher.with_closing_aes_key(&key).expect("only Yoroi is given this key"),
+            None => cipher,
+        }
     }
 
     fn block_bits(&self) -> u32 {
@@ -114,7 +174,7 @@ impl Core for FtpCore {
 
     fn equation_cycles(&self) -> Option<u64> {
         let times: Vec<u64> = self.partition.ring_stages().iter().map(StagePlan::cycles).collect();
-        let (rounds, aes) = (u64::from(self.params.outer_rounds), u64::from(AES_CYCLES));
+        let (rounds, aes) = (u64::from(self.params.outer_rounds), u64::from(AES_ROUNDS));
         Some(match (self.params.operation, self.params.algorithm.is_yoroi()) {
             (Operation::TableGen, _) => self.table_cycles(self.batch_blocks()),
             (Operation::Encrypt, true) => equation::ring_cycles(&times, rounds) + aes,

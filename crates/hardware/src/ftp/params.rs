@@ -138,6 +138,23 @@ impl FtpParams {
         Ok(cipher)
     }
 
+    /// Only the LT units' multiplier can take another modulus or matrix.
+    pub(super) fn require_multiplier(
+        &self,
+        key: &'static str,
+        found: &str,
+    ) -> Result<(), ParameterError> {
+        let expected = match (self.operation, self.lt_units) {
+            (Operation::TableGen, _) => "none, since table-gen has no linear layer",
+            (_, 0) => {
+                "none on a dedicated linear layer, which is wired for the published matrix and \
+                 modulus; give the core 1 or more LT units (lt_units)"
+            }
+            _ => return Ok(()),
+        };
+        Err(ParameterError::new(key, found, expected))
+    }
+
     fn check_lt_units(&self) -> Result<(), ParameterError> {
         let Self { algorithm, operation, lt_units, .. } = *self;
         let dedicated = dedicated_layer(algorithm, operation == Operation::Decrypt).is_some();

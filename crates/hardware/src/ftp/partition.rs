@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use super::{FtpParams, Handover, Operation};
-
-/// The cycles of Yoroi's AES layer.
-pub(super) const AES_CYCLES: u32 = 10;
+use crate::units::AES_ROUNDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -74,11 +72,11 @@ impl Partition {
         let mut front = 0;
         match params.operation {
             Operation::Decrypt if yoroi => {
-                stages.splice(0..0, aes_stages(AES_CYCLES));
+                stages.splice(0..0, aes_stages(AES_ROUNDS));
                 front = 1;
             }
             Operation::Encrypt if yoroi => {
-                // No block may queue, so the layer is cut into stages that each fit a slot.
+                // No block may queue, so the layer is cut into units that each fit a slot.
                 let period = stages.iter().map(StagePlan::cycles).fold(1, u64::max);
                 stages.extend(aes_stages(period as u32));
             }
@@ -110,11 +108,11 @@ fn shares(unit: Unit, steps: u32, units: u32) -> impl Iterator<Item = StagePlan>
 }
 
 fn aes_stages(longest: u32) -> impl Iterator<Item = StagePlan> {
-    let count = AES_CYCLES.div_ceil(longest);
+    let count = AES_ROUNDS.div_ceil(longest);
     (0..count).map(move |n| StagePlan {
         unit: Unit::Aes,
         number: (count > 1).then_some(n),
-        steps: n * longest..AES_CYCLES.min((n + 1) * longest),
+        steps: n * longest..AES_ROUNDS.min((n + 1) * longest),
         extra_cycle: false,
     })
 }

@@ -1,7 +1,10 @@
 //! What each stage does to its block, cycle by cycle.
 
+use wbsim_cipher::Direction;
+
 use super::partition::{StagePlan, Unit};
 use super::{FtpParams, Operation};
+use crate::units::AES_ROUNDS;
 
 /// One change to a block's registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +18,17 @@ pub(super) enum Action {
     LastAccumulation,
     DedicatedLayer,
     AddConstants,
+    /// Round `n` of Yoroi's AES layer, from 1. Decryption counts down.
+    AesRound(u32),
     /// A planted fault.
     FlipBit(u32),
+}
+
+impl Action {
+    /// Whether this completes Yoroi's AES layer.
+    pub(super) fn ends_aes(self, direction: Direction) -> bool {
+        self == Self::AesRound(if direction == Direction::Encrypt { AES_ROUNDS } else { 1 })
+    }
 }
 
 pub(super) struct StageProgram {
@@ -31,8 +43,8 @@ impl StageProgram {
             (Unit::Nlt, Operation::Decrypt) => vec![Action::InnerRound(params.inner_rounds - step)],
             (Unit::Nlt, _) => vec![Action::InnerRound(step + 1)],
             (Unit::Lt, _) => vec![Action::ProductStep(step)],
-            // Without a closing key, Yoroi's AES layer only takes its time.
-            (Unit::Aes, _) => Vec::new(),
+            (Unit::Aes, Operation::Decrypt) => vec![Action::AesRound(AES_ROUNDS - step)],
+            (Unit::Aes, _) => vec![Action::AesRound(step + 1)],
         };
         let mut cycles: Vec<Vec<Action>> = plan.steps.clone().map(step).collect();
         let (before, after) = around_layer(params, plan.unit);

@@ -145,6 +145,9 @@ impl Controller for Ring {
     fn stage(&self, index: usize) -> Option<StageState> {
         let Visit { block, pass } = self.visit(index)?;
         let working = self.cycle_in_slot() < self.partition.stages[index].cycles();
-        Some(StageState::new(block, pass, working))
+        let Partition { ref stages, front, ring, .. } = *self.partition;
+        // Behind the ring, a finished block leaves the core without waiting for the slot to end.
+        let has_left = !working && index >= front + ring && index + 1 == stages.len();
+        (!has_left).then(|| StageState::new(block, pass, working))
     }
 }

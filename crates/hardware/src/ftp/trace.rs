@@ -59,7 +59,11 @@ impl FtpCore {
                 Action::AddFirstKey if decrypts => show(Layer::Nonlinear),
                 Action::LastAccumulation | Action::DedicatedLayer => show(Layer::Linear),
                 Action::AddConstants => show(Layer::Affine),
-                Action::AddFirstKey | Action::ProductStep(_) | Action::FlipBit(_) => {}
+                _ if action.ends_aes(self.params.operation.direction()) => show(Layer::ClosingAes),
+                Action::AddFirstKey
+                | Action::ProductStep(_)
+                | Action::AesRound(_)
+                | Action::FlipBit(_) => {}
             }
         });
         Ok(())

@@ -1,5 +1,6 @@
 //! The hardware units. A bus is a `u128` with byte 0 of the block lowest.
 
+mod closing_aes;
 mod dedicated;
 mod lanes;
 mod linear;
@@ -9,6 +10,7 @@ mod nonlinear;
 mod sbox;
 mod shake;
 
+pub(crate) use closing_aes::{AES_ROUNDS, ClosingAes};
 pub(crate) use dedicated::dedicated_layer;
 pub(crate) use lanes::Lanes;
 pub(crate) use linear::{LinearUnit, Product};

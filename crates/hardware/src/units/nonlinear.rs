@@ -55,12 +55,12 @@ fn look_up(table: &[u8; 256], x: u128) -> u128 {
 }
 
 #[inline]
-fn substitute(x: u128) -> u128 {
+pub(super) fn substitute(x: u128) -> u128 {
     look_up(&sbox::FORWARD, x)
 }
 
 #[inline]
-fn unsubstitute(x: u128) -> u128 {
+pub(super) fn unsubstitute(x: u128) -> u128 {
     look_up(&sbox::INVERSE, x)
 }
 

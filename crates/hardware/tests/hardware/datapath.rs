@@ -25,8 +25,14 @@ fn trace(core: &FtpCore, key: &Key, blocks: u32, input: &[u8]) -> Vec<LayerState
 
 fn cipher_of(core: &FtpCore, key: &Key) -> Cipher {
     let FtpParams { algorithm, inner_rounds, outer_rounds, .. } = *core.params();
-    let params = Params::new(algorithm).with_inner_rounds(inner_rounds).unwrap();
-    Cipher::new(params.with_outer_rounds(outer_rounds).unwrap(), key)
+    let matrix = core.cipher().matrix();
+    let params = Params::new(algorithm)
+        .with_inner_rounds(inner_rounds)
+        .and_then(|params| params.with_outer_rounds(outer_rounds))
+        .and_then(|params| params.with_modulus(matrix.field().modulus()))
+        .and_then(|params| params.with_matrix(matrix.entries()));
+    let cipher = Cipher::new(params.unwrap(), key);
+    core.closing_aes_key().iter().fold(cipher, |c, key| c.with_closing_aes_key(key).unwrap())
 }
 
 #[test]

@@ -104,6 +104,19 @@ fn yorois_aes_layer_follows_the_ring_in_encryption_and_leads_it_in_decryption() 
 }
 
 #[test]
+fn a_block_leaves_ten_cycles_after_it_has_left_the_ring() {
+    let mut params = small(Yoroi32, Encrypt, 7, 1);
+    params.outer_rounds = 1;
+    let lines = [
+        "nlt0 00000001111111.................",
+        "lt0  .......00000--11111--..........",
+        "aes0 ..............00000001111111...",
+        "aes1 .....................000....111",
+    ];
+    assert_eq!(picture(&params, 2), lines);
+}
+
+#[test]
 fn a_table_streams_through_the_nlt_stages_alone() {
     let lines = ["nlt0 000111222...", "nlt1 ...00-11-22-"];
     assert_eq!(picture(&small(Yoroi16, TableGen, 5, 2), 3), lines);

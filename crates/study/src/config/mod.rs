@@ -3,6 +3,7 @@
 pub(crate) mod chip;
 mod conform;
 pub(crate) mod cores;
+mod ftp_cores;
 pub(crate) mod naming;
 pub(crate) mod pinned;
 pub(crate) mod problem;
@@ -25,6 +26,7 @@ use serde_json::{Map, Value, json};
 use self::problem::Problem;
 use self::schema::draft_schema;
 use self::settings::Settings;
+use self::settings::cores::CoreGroup;
 use crate::input::{self, STANDARD_INPUT};
 use crate::{Error, FORMAT_VERSION, Scenario, limits};
 
@@ -132,12 +134,13 @@ impl Config {
         let settings = self.settings()?;
         let is_set = |path: &str| self.set_paths().any(|set| set == path);
         let groups = settings.cores.iter().enumerate();
-        let kept = |(place, keys)| {
-            cores::kept_from_another_cipher(keys, &format!("cores.{place}"), &is_set)
+        let kept = |(place, keys): (usize, &CoreGroup)| {
+            let path = format!("cores.{place}");
+            ftp_cores::kept_from_another_cipher(keys.first_cipher()?, &path, &is_set)
         };
-        let warnings = groups.filter_map(kept).collect();
+        let warnings: Vec<String> = groups.filter_map(kept).collect();
         let mut scenario = Scenario::new(settings).map_err(|problem| self.locate(problem))?;
-        scenario.warnings = warnings;
+        scenario.warnings.extend(warnings);
         Ok(scenario)
     }
 

@@ -30,7 +30,7 @@ pub struct Scenario {
     design: Result<Design, String>,
     block_rams: Option<u64>,
     caveats: BTreeSet<&'static str>,
-    /// Of how the config was overridden.
+    /// Warnings about the cores' keys, and those raised while `--set` was applied.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -65,7 +65,7 @@ impl Scenario {
         let caveats = groups.iter().filter_map(|group| group.caveat).collect();
         Ok(Self {
             caveats,
-            warnings: Vec::new(),
+            warnings: groups.iter().flat_map(|group| group.warnings.clone()).collect(),
             block_rams: rams.reduce(|a, b| a + b),
             settings,
             chip,

@@ -97,11 +97,15 @@ fn beats(recording: &Recording, beats: &[Beat], out: &mut dyn Write) -> io::Resu
 fn layers(recording: &Recording, out: &mut dyn Write) -> io::Result<()> {
     header(recording, "cycle_stage_block_round_layer_state", out)?;
     writeln!(out, "// Layer 1 is nonlinear, 2 linear and 3 affine.")?;
+    if recording.core.closing_aes_key().is_some() {
+        writeln!(out, "// Layer 4 is the closing AES.")?;
+    }
     recording.layers.iter().flatten().try_for_each(|row| {
         let layer = match row.layer {
             Layer::Nonlinear => 1,
             Layer::Linear => 2,
             Layer::Affine => 3,
+            Layer::ClosingAes => 4,
             _ => 0,
         };
         let (cycle, stage, block, round) = (row.cycle, row.stage, row.block, row.round);
@@ -175,6 +179,14 @@ fn settings(recording: &Recording) -> Vec<(&'static str, Value)> {
                 ("multiplier", json!(params.multiplier.name())),
             ]);
         }
+        let matrix = core.cipher().matrix();
+        if matrix != params.algorithm.matrix() {
+            let entries = matrix.entries().iter().map(|entry| format!("{entry:x}"));
+            let modulus = format!("{:x}", matrix.field().modulus());
+            settings.extend([("modulus", json!(modulus)), ("matrix", entries.collect())]);
+        }
+        settings
+            .extend(core.closing_aes_key().map(|key| ("closing_aes_key", json!(hex::encode(key)))));
         let stages =
             core.stages().into_iter().map(|s| json!({ "name": s.name, "cycles": s.cycles }));
         let cost = core.cost(core.batch_blocks());

@@ -15,6 +15,7 @@ use zeroize::Zeroizing;
 
 use self::record::{Recording, Target};
 use super::{flag_error, one_of};
+use crate::commands::cipher::linear::LinearArgs;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::hex_text;
@@ -92,6 +93,11 @@ struct CoreArgs {
     /// montgomery or lsb-first
     #[arg(long, value_name = "NAME", value_parser = one_of(Multiplier::ALL, Multiplier::name))]
     multiplier: Option<Multiplier>,
+    #[command(flatten)]
+    linear: LinearArgs,
+    /// End Yoroi with one AES-128 encryption under this key
+    #[arg(long, value_name = "HEX")]
+    closing_aes_key: Option<String>,
 }
 
 impl Args {
@@ -141,10 +147,13 @@ impl Args {
             ("--outer-rounds", core.outer_rounds.is_some(), nlt.or(table_gen)),
             ("--fold-bits", core.fold_bits.is_some(), nlt.or(table_gen)),
             ("--multiplier", core.multiplier.is_some(), nlt.or(table_gen)),
+            ("--closing-aes-key", core.closing_aes_key.is_some(), nlt.or(table_gen)),
             ("--hex", self.hex.is_some(), table_gen),
             ("--seed", self.seed.is_some(), nothing_drawn),
         ];
-        match flags.into_iter().find_map(|(flag, given, cause)| given.then_some(flag).zip(cause)) {
+        let linear = core.linear.given().map(|(flag, given)| (flag, given, nlt.or(table_gen)));
+        let mut flags = flags.into_iter().chain(linear);
+        match flags.find_map(|(flag, given, cause)| given.then_some(flag).zip(cause)) {
             Some((flag, cause)) => {
                 Err(Failure::input(format!("{flag} has no effect with {cause}; leave it out")))
             }
@@ -164,7 +173,19 @@ impl Args {
         params.fold_bits = flags.fold_bits.unwrap_or(params.fold_bits);
         params.handover = flags.handover.unwrap_or(params.handover);
         params.multiplier = flags.multiplier.unwrap_or(params.multiplier);
-        FtpCore::new(&params).map_err(flag_error)
+        let mut core = FtpCore::new(&params).map_err(flag_error)?;
+        let cipher = flags.linear.adjust(core.cipher().clone())?;
+        if flags.linear.modulus.is_some() {
+            core = core.with_modulus(cipher.matrix().field().modulus()).map_err(flag_error)?;
+        }
+        if flags.linear.matrix.is_some() {
+            core = core.with_matrix(cipher.matrix().entries()).map_err(flag_error)?;
+        }
+        if let Some(text) = &flags.closing_aes_key {
+            let key = hex_text::key("--closing-aes-key", text)?;
+            core = core.with_closing_aes_key(&key).map_err(flag_error)?;
+        }
+        Ok(core)
     }
 
     fn input(&self, core: &FtpCore, random: &mut ChaCha8Rng) -> Result<Vec<u8>> {

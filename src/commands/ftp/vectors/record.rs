@@ -1,6 +1,6 @@
 //! Runs the modelled hardware and notes what crosses its ports, and when.
 
-use wbsim_cipher::{Cipher, Direction, Layer, Params};
+use wbsim_cipher::{Cipher, Direction, Layer};
 use wbsim_hardware::{Batch, Core, FtpCore, FtpParams, Key, LayerState, NltUnit, Operation};
 use zeroize::Zeroizing;
 
@@ -53,9 +53,7 @@ impl Recording {
         input: &[u8],
         layer_states: bool,
     ) -> Result<Self> {
-        let FtpParams { algorithm, inner_rounds, .. } = *core.params();
-        let params =
-            Params::new(algorithm).with_inner_rounds(inner_rounds).map_err(Failure::input)?;
+        let params = core.cipher().clone();
         let mut recording = Self {
             target,
             core,

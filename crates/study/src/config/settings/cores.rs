@@ -6,15 +6,15 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use serde_with::skip_serializing_none;
-use wbsim_cipher::{Algorithm, Params};
 use wbsim_engines::limits::{
     AES_BLOCKS, ARX_BLOCKS, POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS,
 };
 use wbsim_engines::{AesMode, ArxVariant, Level};
-use wbsim_hardware::{Handover, Multiplier, Operation};
+use wbsim_hardware::Operation;
 use wbsim_sim::limits::{CORES, STEP_CYCLES};
 
-use crate::config::values::{Choice, Engine, UnitsBuilt};
+use super::ftp::{CipherKeys, FtpKeys};
+use crate::config::values::{Choice, Engine};
 
 /// Equal cores.
 #[skip_serializing_none]
@@ -43,6 +43,14 @@ impl CoreGroup {
             EngineKeys::Aes(_) => Engine::Aes,
             EngineKeys::Arx(_) => Engine::Arx,
             EngineKeys::Polymul(_) => Engine::Polymul,
+        }
+    }
+
+    /// The cipher that a group of FTP cores begins with.
+    pub(crate) fn first_cipher(&self) -> Option<&CipherKeys> {
+        match &self.keys {
+            EngineKeys::Ftp(keys) => Some(&keys.first),
+            _ => None,
         }
     }
 
@@ -91,69 +99,6 @@ fn with_common_keys(mut schema: Value, engine: Engine) -> Value {
     schema["title"] = format!("the {} engine", engine.name()).into();
     schema["additionalProperties"] = false.into();
     schema
-}
-
-/// The core of UpWB and SiWB.
-#[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[schemars(extend(
-    "dependentRequired" = { "switch_cycles": ["also_runs"] },
-    "if" = { "required": ["also_runs"], "properties": { "also_runs": { "minItems": 1 } } },
-    "then" = { "required": ["switch_cycles"] },
-))]
-pub(crate) struct FtpKeys {
-    /// What the core begins as.
-    #[serde(flatten)]
-    pub(crate) first: CipherKeys,
-    /// Bits that the multiplier does in a cycle. Default 4.
-    #[schemars(range(min = 1, max = 32))]
-    pub(crate) fold_bits: Option<u32>,
-    /// Which stages take a cycle to pass a block on. Default overlapped.
-    pub(crate) handover: Option<Choice<Handover>>,
-    /// The design of the vector multiplier. Default montgomery.
-    pub(crate) multiplier: Option<Choice<Multiplier>>,
-    /// The units that the area counts. Default: in-use if the group gives nlt_units or lt_units,
-    /// and otherwise published.
-    pub(crate) units_built: Option<Choice<UnitsBuilt>>,
-    /// Further ciphers that the core can change to.
-    #[schemars(length(max = 32), transform = only_listed_keys_in_items)]
-    pub(crate) also_runs: Option<Vec<CipherKeys>>,
-    /// What a change of cipher costs. Required with also_runs.
-    #[schemars(range(max = STEP_CYCLES))]
-    pub(crate) switch_cycles: Option<u64>,
-}
-
-/// `deny_unknown_fields` cannot say this of a type that is also flattened into another.
-fn only_listed_keys_in_items(list: &mut Schema) {
-    if let Some(items) = list.get_mut("items") {
-        items["additionalProperties"] = false.into();
-    }
-}
-
-/// A cipher that an FTP core runs.
-#[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[schemars(extend("allOf" = [{
-    "if": { "properties": { "cipher": { "pattern": "^yoroi" } } },
-    "then": { "properties": { "outer_rounds": { "maximum": Algorithm::Yoroi16.max_outer_rounds() } } },
-}]))]
-pub(crate) struct CipherKeys {
-    /// The cipher.
-    pub(crate) cipher: Choice<Algorithm>,
-    /// What is done with the cipher. Default encrypt.
-    pub(crate) operation: Option<Choice<Operation>>,
-    /// Rounds of the keyed S-box. Default: the cipher's.
-    #[schemars(range(min = 1, max = Params::MAX_INNER_ROUNDS))]
-    pub(crate) inner_rounds: Option<u32>,
-    /// Times round the ring; at most 16 for Yoroi. Default: the cipher's.
-    #[schemars(range(min = 1, max = Algorithm::Spnbox8.max_outer_rounds()))]
-    pub(crate) outer_rounds: Option<u32>,
-    /// Non-linear stages in the ring. Default: as in UpWB for this cipher.
-    #[schemars(range(min = 1, max = Params::MAX_INNER_ROUNDS))]
-    pub(crate) nlt_units: Option<u32>,
-    /// Linear stages in the ring; 0 is a dedicated layer. Default: as in UpWB for this cipher.
-    #[schemars(range(max = 128))]
-    pub(crate) lt_units: Option<u32>,
 }
 
 /// A stand-in for any unit.

@@ -1,6 +1,7 @@
 //! The keys of a config. The schema is made from these types, and their comments are its text.
 
 pub(crate) mod cores;
+pub(crate) mod ftp;
 mod scheduler;
 mod tenant;
 mod workload;
