@@ -1,7 +1,10 @@
 //! The `wbsim` command, run as a user would run it.
 
 mod cipher;
+#[cfg(unix)]
+mod cluster;
 mod compare;
+mod completions;
 mod configs;
 mod damaged;
 mod datapath;
@@ -19,6 +22,7 @@ mod papers;
 mod pictures;
 mod run;
 mod shards;
+mod streams;
 mod support;
 mod sweep;
 mod traces;
