@@ -12,7 +12,7 @@ mod units;
 mod xor;
 
 pub use fixed::FixedCore;
-pub use ftp::{FtpCore, FtpParams, Handover, LayerState, Operation};
+pub use ftp::{FtpCore, FtpParams, Handover, LayerState, LtUnit, Operation};
 pub use seam::{
     Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
     StageState,

@@ -1,23 +1,19 @@
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, column};
 
-const KEY: &str = "000102030405060708090a0b0c0d0e0f";
-const PLAINTEXT: &str = "00112233445566778899aabbccddeeff";
+pub(super) const KEY: &str = "000102030405060708090a0b0c0d0e0f";
+pub(super) const PLAINTEXT: &str = "00112233445566778899aabbccddeeff";
 
 /// Writes vectors to `v`, and gives their JSON.
-fn vectors(sandbox: &Sandbox, flags: &str) -> Value {
+pub(super) fn vectors(sandbox: &Sandbox, flags: &str) -> Value {
     sandbox.ok(&format!("vectors --output v --force {flags}"));
     serde_json::from_slice(&sandbox.read("v/vectors.json")).unwrap()
 }
 
-fn rows(sandbox: &Sandbox, name: &str) -> Vec<String> {
+pub(super) fn rows(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let text = sandbox.text(&format!("v/{name}"));
     text.lines().filter(|line| !line.starts_with("//")).map(str::to_owned).collect()
-}
-
-fn column(rows: &Value, key: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
 }
 
 #[test]

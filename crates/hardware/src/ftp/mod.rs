@@ -4,6 +4,7 @@ mod datapath;
 mod equation;
 mod execute;
 mod locate;
+mod lt_unit;
 mod params;
 mod partition;
 mod program;
@@ -12,6 +13,7 @@ mod trace;
 
 use std::sync::Arc;
 
+pub use lt_unit::LtUnit;
 pub use params::{FtpParams, Handover, Operation};
 use partition::{Partition, StagePlan};
 use ring::Ring;

@@ -1,73 +1,48 @@
-//! The files of a set of vectors.
+//! The files of the vectors for a core or for one of its units.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde_json::{Value, json};
 use wbsim_cipher::Layer;
 use wbsim_hardware::{Core, Operation};
-use wbsim_study::input::is_standard_stream;
 
-use super::record::{Beat, Recording, Target, bus};
-use crate::console;
-use crate::failure::{Failure, Result};
-use crate::output::{ForceArg, Outputs};
+use super::folder::{self, File, KEY_NOTICE, json_rows};
+use super::record::{Beat, Recording, bus};
+use super::unit::Unit;
 
-const FORMAT_VERSION: u32 = 1;
-const KEY_NOTICE: &str = "These vectors hold the key and values that reveal it.";
-const LAYERS_FILE: &str = "layers.hex";
+pub(super) fn files(recording: &Recording) -> Vec<File<Recording>> {
+    let (layered, keyed) = (recording.layers.is_some(), recording.unit.has_key());
+    let files: [(bool, File<Recording>); 7] = [
+        (true, ("stimulus.hex", "each input with its cycle", |r, out| beats(r, &r.stimulus, out))),
+        (true, ("expected.hex", "each result with its cycle", |r, out| beats(r, &r.expected, out))),
+        (layered, ("layers.hex", "the state after each layer", layers)),
+        (keyed, ("key.hex", "the key", key)),
+        (keyed, ("round_keys.hex", "the round keys", round_keys)),
+        (true, ("vectors.json", "all of these, and the parameters", everything)),
+        (true, ("testbench.v", "a self-checking testbench", testbench)),
+    ];
+    files.into_iter().filter_map(|(wanted, file)| wanted.then_some(file)).collect()
+}
 
-type Writer = fn(&Recording, &mut dyn Write) -> io::Result<()>;
+fn title(recording: &Recording) -> String {
+    format!("{}, {}", recording.core.function(), recording.unit.name())
+}
 
-const FILES: [(&str, &str, Writer); 7] = [
-    ("stimulus.hex", "each input with its cycle", |r, out| beats(r, &r.stimulus, out)),
-    ("expected.hex", "each result with its cycle", |r, out| beats(r, &r.expected, out)),
-    (LAYERS_FILE, "the state after each layer", layers),
-    ("key.hex", "the key", key),
-    ("round_keys.hex", "the round keys", round_keys),
-    ("vectors.json", "all of these, and the parameters", everything),
-    ("testbench.v", "a self-checking testbench", testbench),
-];
-
-/// Writes every file before it puts any in place, and gives each one's path and description.
-pub(super) fn write(
-    recording: &Recording,
-    folder: &Path,
-    force: &ForceArg,
-) -> Result<Vec<(String, &'static str)>> {
-    if is_standard_stream(folder) || folder.exists() && !folder.is_dir() {
-        let shown = folder.display();
-        return Err(Failure::input(format!("--output: found {shown}, expected a folder")));
-    }
-    fs::create_dir_all(folder).map_err(|error| Failure::writing(folder, &error))?;
-    let mut outputs = Outputs::new(force, None::<&Path>);
-    let wanted = FILES.iter().filter(|file| file.0 != LAYERS_FILE || recording.layers.is_some());
-    let mut files = wanted
-        .map(|&(name, holds, writer)| {
-            Ok((outputs.create_private(&folder.join(name))?, holds, writer))
-        })
-        .collect::<Result<Vec<_>>>()?;
-    for (file, _, writer) in &mut files {
-        let written = writer(recording, file).and_then(|()| file.flush());
-        written.map_err(|error| Failure::writing(file.path(), &error))?;
-    }
-    let mut written = Vec::new();
-    for (file, holds, _) in files {
-        written.push((file.path().display().to_string(), holds));
-        file.finish()?;
-    }
-    let stale = folder.join(LAYERS_FILE);
-    if recording.layers.is_none() && stale.exists() {
-        console::warn(format!("{} is left from other vectors", stale.display()));
-    }
-    Ok(written)
+fn notice(recording: &Recording) -> &'static str {
+    if recording.unit.has_key() { KEY_NOTICE } else { "These vectors need no key." }
 }
 
 fn header(recording: &Recording, row: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (function, unit) = (recording.core.function(), recording.target.name());
-    writeln!(out, "// wbsim vectors, format {FORMAT_VERSION}: {function}, {unit}.")?;
-    writeln!(out, "// {KEY_NOTICE}\n// A row is {row}, in hex. Byte 0 is rightmost.")
+    folder::hex_header(&title(recording), notice(recording), row, out)
+}
+
+/// The name and the bytes of what goes in beside a block.
+fn operand(recording: &Recording) -> Option<(&'static str, usize)> {
+    match recording.unit {
+        Unit::Nlt => Some(("round_key", widths(recording).1)),
+        Unit::Vmm => Some(("factor", widths(recording).0)),
+        _ => None,
+    }
 }
 
 /// The bytes of a block and of a round key.
@@ -85,12 +60,14 @@ fn byte_string(value: impl Into<u128>, bytes: usize) -> String {
 }
 
 fn beats(recording: &Recording, beats: &[Beat], out: &mut dyn Write) -> io::Result<()> {
-    let (block_bytes, key_bytes) = widths(recording);
-    let keyed = beats.iter().any(|beat| beat.round_key.is_some());
-    header(recording, if keyed { "cycle_roundkey_block" } else { "cycle_block" }, out)?;
+    let operand = operand(recording).filter(|_| beats.iter().any(|beat| beat.operand.is_some()));
+    let name = operand.map(|(name, _)| name.replace('_', "") + "_").unwrap_or_default();
+    header(recording, &format!("cycle_{name}block"), out)?;
     beats.iter().try_for_each(|beat| {
-        let key = beat.round_key.map(|key| number(key, key_bytes) + "_").unwrap_or_default();
-        writeln!(out, "{:08x}_{key}{}", beat.cycle, number(beat.data, block_bytes))
+        let beside =
+            beat.operand.zip(operand).map(|(value, (_, bytes))| number(value, bytes) + "_");
+        let block = number(beat.data, widths(recording).0);
+        writeln!(out, "{:08x}_{}{block}", beat.cycle, beside.unwrap_or_default())
     })
 }
 
@@ -124,17 +101,13 @@ fn round_keys(recording: &Recording, out: &mut dyn Write) -> io::Result<()> {
     recording.round_keys().try_for_each(|key| writeln!(out, "{}", number(key, widths(recording).1)))
 }
 
-/// A row a line, so that the file can be read and compared by line, and is never held whole.
 fn everything(recording: &Recording, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "{{\n  \"version\": {FORMAT_VERSION}")?;
-    for (key, value) in settings(recording) {
-        write!(out, ",\n  \"{key}\": {value}")?;
-    }
-    let (block_bytes, key_bytes) = widths(recording);
+    folder::json_settings(&settings(recording), out)?;
+    let block_bytes = widths(recording).0;
     let beat = |beat: &Beat| {
         let mut row = json!({ "cycle": beat.cycle, "data": byte_string(beat.data, block_bytes) });
-        if let Some(key) = beat.round_key {
-            row["round_key"] = byte_string(key, key_bytes).into();
+        if let Some((value, (name, bytes))) = beat.operand.zip(operand(recording)) {
+            row[name] = byte_string(value, bytes).into();
         }
         row
     };
@@ -154,84 +127,92 @@ fn everything(recording: &Recording, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n}}")
 }
 
-fn json_rows(key: &str, rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, ",\n  \"{key}\": [")?;
-    for (place, row) in rows.enumerate() {
-        write!(out, "{}\n    {row}", if place == 0 { "" } else { "," })?;
-    }
-    write!(out, "\n  ]")
-}
-
 fn settings(recording: &Recording) -> Vec<(&'static str, Value)> {
-    let (core, params) = (&recording.core, recording.core.params());
+    let (unit, core, params) = (recording.unit, &recording.core, recording.core.params());
+    let matrix = core.cipher().matrix();
+    let modulus = ("modulus", json!(format!("{:x}", matrix.field().modulus())));
+    let entries = ("matrix", matrix.entries().iter().map(|entry| format!("{entry:x}")).collect());
+    let inner_rounds = ("inner_rounds", json!(params.inner_rounds));
+    let fold_bits = ("fold_bits", json!(params.fold_bits));
+    let multiplier = ("multiplier", json!(params.multiplier.name()));
+    let lt_units = ("lt_units", json!(params.lt_units));
+
     let mut settings = vec![
-        ("notice", json!(KEY_NOTICE)),
-        ("unit", json!(recording.target.name())),
+        ("notice", json!(notice(recording))),
+        ("unit", json!(unit.name())),
         ("cipher", json!(params.algorithm.name())),
         ("operation", json!(params.operation.name())),
-        ("inner_rounds", json!(params.inner_rounds)),
     ];
-    if recording.target == Target::Core {
-        if params.operation != Operation::TableGen {
+    match unit {
+        Unit::Nlt => settings.push(inner_rounds),
+        Unit::Vmm => settings.extend([fold_bits, multiplier, modulus]),
+        Unit::Lt if params.lt_units == 0 => settings.extend([lt_units, modulus, entries]),
+        Unit::Lt => settings.extend([lt_units, fold_bits, modulus, entries]),
+        _ => {
+            settings.push(inner_rounds);
+            if params.operation != Operation::TableGen {
+                settings.extend([
+                    ("outer_rounds", json!(params.outer_rounds)),
+                    fold_bits,
+                    multiplier,
+                ]);
+            }
+            if matrix != params.algorithm.matrix() {
+                settings.extend([modulus, entries]);
+            }
+            let closing_key = core.closing_aes_key().map(hex::encode);
+            settings.extend(closing_key.map(|key| ("closing_aes_key", json!(key))));
+            let stages =
+                core.stages().into_iter().map(|s| json!({ "name": s.name, "cycles": s.cycles }));
+            let cost = core.cost(core.batch_blocks());
             settings.extend([
-                ("outer_rounds", json!(params.outer_rounds)),
-                ("fold_bits", json!(params.fold_bits)),
-                ("multiplier", json!(params.multiplier.name())),
+                ("nlt_units", json!(params.nlt_units)),
+                lt_units,
+                ("handover", json!(params.handover.name())),
+                ("stages", stages.collect()),
+                ("batch_blocks", json!(core.batch_blocks())),
+                ("batch_cycles", json!(cost.run_cycles)),
+                ("setup_cycles", json!(cost.setup_cycles)),
             ]);
         }
-        let matrix = core.cipher().matrix();
-        if matrix != params.algorithm.matrix() {
-            let entries = matrix.entries().iter().map(|entry| format!("{entry:x}"));
-            let modulus = format!("{:x}", matrix.field().modulus());
-            settings.extend([("modulus", json!(modulus)), ("matrix", entries.collect())]);
-        }
-        settings
-            .extend(core.closing_aes_key().map(|key| ("closing_aes_key", json!(hex::encode(key)))));
-        let stages =
-            core.stages().into_iter().map(|s| json!({ "name": s.name, "cycles": s.cycles }));
-        let cost = core.cost(core.batch_blocks());
+    }
+    if unit.has_key() {
         settings.extend([
-            ("nlt_units", json!(params.nlt_units)),
-            ("lt_units", json!(params.lt_units)),
-            ("handover", json!(params.handover.name())),
-            ("stages", stages.collect()),
-            ("batch_blocks", json!(core.batch_blocks())),
-            ("batch_cycles", json!(cost.run_cycles)),
-            ("setup_cycles", json!(cost.setup_cycles)),
+            ("key", json!(hex::encode(*recording.key))),
+            ("round_keys", json!(hex::encode(recording.cipher.round_keys()))),
         ]);
     }
-    settings.extend([
-        ("key", json!(hex::encode(*recording.key))),
-        ("round_keys", json!(hex::encode(recording.cipher.round_keys()))),
-    ]);
     settings
 }
 
 fn testbench(recording: &Recording, out: &mut dyn Write) -> io::Result<()> {
-    let (core, (block_bytes, key_bytes)) = (&recording.core, widths(recording));
-    let (module, key_ports, input_bytes, setup_cycles) = match recording.target {
-        Target::Core => {
-            let ports = ".key(key[0]), .round_keys(round_keys)";
-            ("ftp_core", ports, block_bytes, core.cost(1).setup_cycles)
-        }
-        Target::Nlt => {
-            ("nlt_unit", ".in_key(in_bus[INPUT_BITS-1:BLOCK_BITS])", block_bytes + key_bytes, 0)
-        }
+    let (unit, (block_bytes, key_bytes)) = (recording.unit, widths(recording));
+    let (module, more_ports) = match unit {
+        Unit::Nlt => ("nlt_unit", " .in_key(in_bus[INPUT_BITS-1:BLOCK_BITS]),"),
+        Unit::Vmm => ("vector_multiplier", " .in_factor(in_bus[INPUT_BITS-1:BLOCK_BITS]),"),
+        Unit::Lt => ("lt_unit", ""),
+        _ => ("ftp_core", " .key(key), .round_keys(round_keys),"),
     };
+    let (keys, setup_cycles) = match unit {
+        Unit::Core => (
+            folder::key_readers(recording.round_keys().count(), 8 * key_bytes),
+            recording.core.cost(1).setup_cycles,
+        ),
+        _ => (String::new(), 0),
+    };
+    let operand_bytes = operand(recording).map(|(_, bytes)| bytes);
     let blanks = [
-        ("@VERSION@", FORMAT_VERSION.to_string()),
-        ("@FUNCTION@", format!("{}, {}", core.function(), recording.target.name())),
+        ("@FUNCTION@", title(recording)),
+        ("@NOTICE@", notice(recording).to_owned()),
         ("@MODULE@", module.to_owned()),
-        ("@KEY_PORTS@", key_ports.to_owned()),
+        ("@MORE_PORTS@", more_ports.to_owned()),
+        ("@KEYS@", keys),
         ("@BLOCK_BITS@", (8 * block_bytes).to_string()),
-        ("@INPUT_BITS@", (8 * input_bytes).to_string()),
-        ("@ROUND_KEY_BITS@", (8 * key_bytes).to_string()),
-        ("@ROUND_KEYS@", recording.round_keys().count().to_string()),
+        ("@INPUT_BITS@", (8 * (block_bytes + operand_bytes.unwrap_or(0))).to_string()),
+        ("@INPUT_FIELDS@", if operand_bytes.is_some() { "3" } else { "2" }.to_owned()),
         ("@ROWS@", recording.stimulus.len().to_string()),
         ("@SETUP_CYCLES@", setup_cycles.to_string()),
         ("@LAST_CYCLE@", recording.cycles().to_string()),
     ];
-    let template = include_str!("testbench.v.in").to_owned();
-    let text = blanks.iter().fold(template, |text, (blank, value)| text.replace(blank, value));
-    out.write_all(text.as_bytes())
+    folder::testbench(include_str!("testbench.v.in"), &blanks, out)
 }

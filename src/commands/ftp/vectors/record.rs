@@ -1,39 +1,25 @@
 //! Runs the modelled hardware and notes what crosses its ports, and when.
 
 use wbsim_cipher::{Cipher, Direction, Layer};
-use wbsim_hardware::{Batch, Core, FtpCore, FtpParams, Key, LayerState, NltUnit, Operation};
+use wbsim_hardware::{
+    Batch, Core, FtpCore, FtpParams, Key, LayerState, LtUnit, Multiplier, NltUnit, Operation,
+    VectorMultiplier,
+};
 use zeroize::Zeroizing;
 
+use super::unit::Unit;
 use crate::failure::{Failure, Result};
-
-/// The design that the vectors are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Target {
-    Core,
-    Nlt,
-}
-
-impl Target {
-    pub(super) const ALL: &[Self] = &[Self::Core, Self::Nlt];
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Core => "core",
-            Self::Nlt => "nlt",
-        }
-    }
-}
 
 /// A block on a port, byte 0 lowest.
 pub(super) struct Beat {
     pub(super) cycle: u64,
-    /// On the input of an NLT unit.
-    pub(super) round_key: Option<u32>,
+    /// Beside the block: an NLT unit's round key, or a multiplier's other factor.
+    pub(super) operand: Option<u128>,
     pub(super) data: u128,
 }
 
 pub(super) struct Recording {
-    pub(super) target: Target,
+    pub(super) unit: Unit,
     pub(super) core: FtpCore,
     pub(super) key: Zeroizing<Key>,
     /// For its round keys and its S-box only: a datapath brings its own reference.
@@ -47,7 +33,7 @@ pub(super) struct Recording {
 impl Recording {
     /// `input` is whole blocks. Every result is held against the cipher crate's.
     pub(super) fn new(
-        target: Target,
+        unit: Unit,
         core: FtpCore,
         key: &Key,
         input: &[u8],
@@ -55,7 +41,7 @@ impl Recording {
     ) -> Result<Self> {
         let params = core.cipher().clone();
         let mut recording = Self {
-            target,
+            unit,
             core,
             key: Zeroizing::new(*key),
             cipher: Cipher::new(params, key),
@@ -63,9 +49,12 @@ impl Recording {
             expected: Vec::new(),
             layers: layer_states.then(Vec::new),
         };
-        match target {
-            Target::Core => recording.run_core(input)?,
-            Target::Nlt => recording.run_nlt_unit(input)?,
+        match unit {
+            Unit::Core => recording.run_core(input)?,
+            Unit::Nlt => recording.run_nlt_unit(input)?,
+            Unit::Vmm => recording.run_multiplier(input)?,
+            Unit::Lt => recording.run_lt_unit(input)?,
+            Unit::Chip => unreachable!("a chip has a recording of its own"),
         }
         Ok(recording)
     }
@@ -141,9 +130,9 @@ impl Recording {
             let mut data = bus(block) ^ before;
             for &key in keys.iter() {
                 let cycle = self.stimulus.len() as u64;
-                self.stimulus.push(Beat { cycle, round_key: Some(key), data });
+                self.stimulus.push(Beat { cycle, operand: Some(key.into()), data });
                 data = unit.round(data, key);
-                self.expected.push(Beat { cycle: cycle + 1, round_key: None, data });
+                self.expected.push(Beat { cycle: cycle + 1, operand: None, data });
             }
             let sbox = if decrypts { Cipher::inverse_sbox } else { Cipher::sbox };
             let result = (data ^ after).to_le_bytes();
@@ -152,6 +141,61 @@ impl Recording {
         }
         Ok(())
     }
+
+    /// `input` is pairs of blocks, and each element is a lane.
+    fn run_multiplier(&mut self, input: &[u8]) -> Result {
+        let FtpParams { algorithm, multiplier, fold_bits, .. } = *self.core.params();
+        let (field, width) = (self.core.cipher().matrix().field(), algorithm.element_bytes());
+        let unit = VectorMultiplier::new(multiplier, field, fold_bits).map_err(Failure::input)?;
+        // A Montgomery product times x^m is the plain one.
+        let scale = match multiplier {
+            Multiplier::Montgomery => field.pow(2, field.bits().into()),
+            _ => 1,
+        };
+        for pair in input.chunks(2 * algorithm.block_bytes()) {
+            let (first, second) = pair.split_at(algorithm.block_bytes());
+            let (a, b) = (elements(first, width), elements(second, width));
+            let result = unit.multiply(&a, &b).map_err(|error| {
+                Failure::input(format!("--hex: found {}, expected {}", error.found, error.expected))
+            })?;
+            let mut lanes = a.iter().zip(&b).zip(&result.product);
+            agree(lanes.all(|((&a, &b), &c)| field.mul(c, scale) == field.mul(a, b)))?;
+            let product = result.product.iter().rev();
+            let product = product.fold(0, |bus, &lane| bus << (8 * width) | u128::from(lane));
+            self.follow_on(bus(first), Some(bus(second)), product, result.cycles);
+        }
+        Ok(())
+    }
+
+    fn run_lt_unit(&mut self, input: &[u8]) -> Result {
+        let (params, cipher) = (*self.core.params(), self.core.cipher().clone());
+        let (size, width) = (params.algorithm.block_bytes(), params.algorithm.element_bytes());
+        let decrypts = params.operation == Operation::Decrypt;
+        let matrix = if decrypts { cipher.inverse_matrix() } else { cipher.matrix() };
+        let (unit, mask) = (LtUnit::new(&params, &cipher), matrix.field().mask());
+        for block in input.chunks(size) {
+            let (result, cycles) = unit.apply(bus(block));
+            // Yoroi mixes only the bits of its field.
+            let before = elements(block, width);
+            let mut mixed: Vec<u32> = before.iter().map(|element| element & mask).collect();
+            matrix.apply(&mut mixed).map_err(Failure::failed)?;
+            let expected = before.iter().zip(mixed).map(|(element, mixed)| element & !mask | mixed);
+            agree(expected.eq(elements(&result.to_le_bytes()[..size], width)))?;
+            self.follow_on(bus(block), None, result, cycles);
+        }
+        Ok(())
+    }
+
+    /// An input that is offered in the cycle in which the result before it is due.
+    fn follow_on(&mut self, data: u128, operand: Option<u128>, result: u128, cycles: u64) {
+        let cycle = self.cycles();
+        self.stimulus.push(Beat { cycle, operand, data });
+        self.expected.push(Beat { cycle: cycle + cycles, operand: None, data: result });
+    }
+}
+
+fn elements(block: &[u8], width: usize) -> Vec<u32> {
+    block.chunks(width).map(|element| bus(element) as u32).collect()
 }
 
 fn agree(equal: bool) -> Result {
@@ -160,7 +204,7 @@ fn agree(equal: bool) -> Result {
 }
 
 fn beats(cycles: &[u64], blocks: &[u8], size: usize) -> impl Iterator<Item = Beat> {
-    let beat = |(&cycle, block)| Beat { cycle, round_key: None, data: bus(block) };
+    let beat = |(&cycle, block)| Beat { cycle, operand: None, data: bus(block) };
     cycles.iter().zip(blocks.chunks(size)).map(beat)
 }
 
