@@ -30,7 +30,7 @@ module ftp_core (
   function [127:0] linear_layer(input [127:0] x, input [3:0] r);
     integer j;
     for (j = 0; j < 4; j = j + 1)
-      linear_layer[32*j+:32] = x[32*j+:32] ^ (4 * (r - 1) + j + 1) ^
+      linear_layer[32*j+:32] = x[32*j+:32] ^ ({26'd0, r - 4'd1, 2'd0} + j + 1) ^
           twice(x[32*(j^1)+:32] ^ x[32*(j^3)+:32] ^ twice(x[32*(j^2)+:32] ^ x[32*(j^3)+:32]));
   endfunction
 
@@ -40,9 +40,10 @@ module ftp_core (
   genvar s;
   for (s = 0; s < 4; s = s + 1) begin : stage
     wire [127:0] result;
+    wire [31:0] inner = 4 * s + {30'd0, step[1:0]} + 1;
     inner_round unit (
         .block(s == 0 && step == 0 ? entering : data[s]),
-        .round_key(round_keys[32*(4*s+step[1:0]+1)+:32]),
+        .round_key(round_keys[32*inner+:32]),
         .result(result)
     );
     assign next[s] = step < 4 ? result : s == 3 ? linear_layer(data[s], round[s]) : data[s];

@@ -1,5 +1,6 @@
 // Holds the module that `wbsim unit xor-network --constant d1` prints against shift-and-add.
-module network_testbench;
+`timescale 1ns / 1ps
+module testbench;
   localparam [7:0] CONSTANT = 8'hd1;
   reg [7:0] x, power, product;
   wire [7:0] y;
@@ -9,7 +10,7 @@ module network_testbench;
 
   initial begin
     for (value = 0; value < 256; value = value + 1) begin
-      x = value;
+      x = value[7:0];
       {power, product} = {x, 8'h00};
       for (place = 0; place < 8; place = place + 1) begin
         if (CONSTANT[place]) product = product ^ power;
@@ -18,5 +19,6 @@ module network_testbench;
       #1 if (y !== product) $fatal(1, "FAIL: %h gives %h, expected %h", x, y, product);
     end
     $display("PASS: %0d results", value);
+    $finish;
   end
 endmodule
