@@ -4,6 +4,7 @@ use sha3::Shake128;
 use sha3::digest::ExtendableOutput;
 use zeroize::Zeroizing;
 
+use crate::state::read_word;
 use crate::{Error, Params};
 
 /// The round keys of one S-box, or of Yoroi's three.
@@ -34,7 +35,7 @@ impl RoundKeys {
 
     fn split(params: &Params, bytes: Zeroizing<Vec<u8>>) -> Self {
         let keys = bytes.chunks_exact(params.algorithm().element_bytes());
-        let words = Zeroizing::new(keys.map(crate::portable::read_word).collect());
+        let words = Zeroizing::new(keys.map(read_word).collect());
         Self { bytes, words, per_sbox: params.inner_rounds() as usize + 1 }
     }
 

@@ -58,6 +58,7 @@ mod params;
 pub mod pi;
 mod portable;
 mod sbox;
+mod state;
 mod table;
 mod typed;
 #[cfg_attr(

@@ -7,7 +7,7 @@
 use std::io;
 
 use super::TableError;
-use crate::portable::read_word;
+use crate::state::read_word;
 use crate::{Algorithm, Direction, ElementOrder, Params, YoroiOrder};
 
 pub(super) const CHECKSUM_BYTES: usize = 4;

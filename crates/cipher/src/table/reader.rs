@@ -11,6 +11,7 @@ use super::format::{CHECKSUM_BYTES, Header};
 use crate::closing::ClosingAes;
 use crate::layers::{Outer, sequence};
 use crate::portable::{self, LinearLayer};
+use crate::state::{read_state, read_word, write_state};
 use crate::{Direction, Error, Params};
 
 trait Source: Read + Seek + Send {
@@ -89,8 +90,7 @@ impl WhiteBox {
         let block_bytes = params.algorithm().block_bytes();
         self.closing.before(direction, blocks);
         for batch in blocks.chunks_mut(BATCH * block_bytes) {
-            let mut states: Vec<u128> =
-                batch.chunks(block_bytes).map(portable::read_state).collect();
+            let mut states: Vec<u128> = batch.chunks(block_bytes).map(read_state).collect();
             for (round, layer) in sequence(params, direction) {
                 match layer {
                     Outer::Nonlinear => self.look_up(round, &mut states)?,
@@ -106,7 +106,7 @@ impl WhiteBox {
                 }
             }
             for (block, state) in batch.chunks_mut(block_bytes).zip(states) {
-                portable::write_state(state, block);
+                write_state(state, block);
             }
         }
         self.closing.after(direction, blocks);
@@ -144,8 +144,8 @@ impl WhiteBox {
         for state in states {
             let mut bytes = state.to_le_bytes();
             for element in bytes.as_chunks_mut::<W>().0 {
-                let index = order.convert(portable::read_word(element), W);
-                let value = portable::read_word(&entry_at(index as usize)?);
+                let index = order.convert(read_word(element), W);
+                let value = read_word(&entry_at(index as usize)?);
                 element.copy_from_slice(&order.convert(value, W).to_le_bytes()[..W]);
             }
             *state = u128::from_le_bytes(bytes);

@@ -9,7 +9,7 @@ use sha3::digest::{ExtendableOutput, Update, XofReader};
 
 use super::format::{CHECKSUM_BYTES, Header};
 use super::mask::Mask;
-use crate::portable::read_word;
+use crate::state::read_word;
 use crate::{Cipher, Direction, Error};
 
 /// Pages computed between two writes: 4 MiB of a 32-bit table.
