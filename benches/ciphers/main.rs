@@ -135,7 +135,9 @@ fn main() {
         Backend::ALL.iter().copied().filter(|backend| backend.is_available()).collect();
     let mut backends: Vec<[Row; 2]> =
         available.iter().map(|&backend| bulk_rows(backend, "", Params::new)).collect();
-    let mut others = vec![Row::new("White-box table, encrypt".into(), white_box)];
+    let random = |algorithm| Params::new(algorithm).with_random_matrix(1);
+    let mut others = Vec::from(bulk_rows(available[0], " with a random matrix", random));
+    others.push(Row::new("White-box table, encrypt".into(), white_box));
     let mut short = short_rows();
 
     // `cargo test --benches` does not pass the flag, and only wants to see it run.

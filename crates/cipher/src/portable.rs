@@ -9,7 +9,7 @@ use crate::layers::{Job, Outer};
 use crate::state::{join, read_state, split, write_state};
 use crate::{Algorithm, Direction, Layer, Params, sbox};
 
-/// The blocks that go through a layer together, where the S-box is a table.
+/// Blocks that go through the layers together, so that their look-ups in a table overlap.
 const BATCH: usize = 64;
 
 /// What this back end keeps of one key: SPNbox-8's whole S-box, by direction, made on first use.
@@ -128,7 +128,7 @@ fn run_state<const W: usize, const T: usize>(
 
 /// What the affine layer of `round` adds to the state.
 #[inline]
-pub(crate) fn constants(params: &Params, width: usize, round: u32) -> u128 {
+fn constants(params: &Params, width: usize, round: u32) -> u128 {
     join((0..16 / width).map(|index| params.constant(width, round, index)), width)
 }
 
@@ -150,7 +150,7 @@ pub(crate) struct LinearLayer(Vec<[u128; 16]>);
 
 impl LinearLayer {
     #[inline]
-    pub(crate) fn of(params: &Params, direction: Direction) -> &Self {
+    fn of(params: &Params, direction: Direction) -> &Self {
         let cache = &params.mixing().layers[direction as usize][params.element_order() as usize];
         let images = |place: usize| {
             std::array::from_fn(|value| multiply(params, direction, (value as u128) << (4 * place)))
@@ -159,7 +159,7 @@ impl LinearLayer {
     }
 
     #[inline]
-    pub(crate) fn apply(&self, state: u128) -> u128 {
+    fn apply(&self, state: u128) -> u128 {
         let bytes = state.to_le_bytes().into_iter().map(usize::from);
         let pairs = self.0.as_chunks().0.iter().zip(bytes);
         pairs.fold(0, |sum, ([low, high], byte)| sum ^ low[byte & 15] ^ high[byte >> 4])

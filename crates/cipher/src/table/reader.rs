@@ -9,9 +9,9 @@ use zeroize::Zeroizing;
 use super::TableError;
 use super::format::{CHECKSUM_BYTES, Header};
 use crate::closing::ClosingAes;
-use crate::layers::{Outer, sequence};
-use crate::portable::{self, LinearLayer};
-use crate::state::{read_state, read_word, write_state};
+use crate::layers::sequence;
+use crate::portable::run_by_table;
+use crate::state::read_word;
 use crate::{Direction, Error, Params};
 
 trait Source: Read + Seek + Send {
@@ -40,9 +40,6 @@ pub struct WhiteBox {
     entries: Entries,
     closing: ClosingAes,
 }
-
-/// Blocks that go through the layers together, so that their look-ups overlap.
-const BATCH: usize = 64;
 
 impl WhiteBox {
     /// Opens the table file that `source` holds from its start to its end.
@@ -87,28 +84,11 @@ impl WhiteBox {
     pub fn apply(&self, blocks: &mut [u8]) -> Result<(), TableError> {
         let (params, direction) = (self.params(), self.direction());
         params.require_whole_blocks(blocks)?;
-        let block_bytes = params.algorithm().block_bytes();
         self.closing.before(direction, blocks);
-        for batch in blocks.chunks_mut(BATCH * block_bytes) {
-            let mut states: Vec<u128> = batch.chunks(block_bytes).map(read_state).collect();
-            for (round, layer) in sequence(params, direction) {
-                match layer {
-                    Outer::Nonlinear => self.look_up(round, &mut states)?,
-                    Outer::Linear => {
-                        let layer = LinearLayer::of(params, direction);
-                        states.iter_mut().for_each(|state| *state = layer.apply(*state));
-                    }
-                    Outer::Affine => {
-                        let constants =
-                            portable::constants(params, params.algorithm().element_bytes(), round);
-                        states.iter_mut().for_each(|state| *state ^= constants);
-                    }
-                }
-            }
-            for (block, state) in batch.chunks_mut(block_bytes).zip(states) {
-                write_state(state, block);
-            }
-        }
+        let layers = || sequence(params, direction);
+        run_by_table(params, direction, layers, blocks, |round, states| {
+            self.look_up(round, states)
+        })?;
         self.closing.after(direction, blocks);
         Ok(())
     }

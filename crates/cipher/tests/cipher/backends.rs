@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use wbsim_cipher::{Algorithm, Backend, Cipher, Direction, Params};
+use wbsim_cipher::{Algorithm, Backend, Cipher, Direction, ElementOrder, Params};
 
-use crate::support::{KEY, applied, ciphers, noise, on_every_backend, seeded};
+use crate::support::{KEY, applied, ciphers, modulus, noise, on_every_backend, seeded};
 
 /// Every back end must give what the portable one gives, and undo it.
 fn check(cipher: &Cipher, lengths: impl Iterator<Item = usize> + Clone) {
@@ -37,11 +37,29 @@ fn all_agree_at_the_most_rounds() {
 }
 
 #[test]
+fn all_agree_in_another_field_and_with_another_matrix() {
+    for &algorithm in Algorithm::ALL {
+        let published = Params::new(algorithm).with_inner_rounds(2).unwrap();
+        let elsewhere = (0..)
+            .filter_map(|seed| published.clone().with_modulus(modulus(algorithm, seed)).ok())
+            .find(|params| *params != published)
+            .unwrap();
+        let random = [&published, &elsewhere].map(|params| params.clone().with_random_matrix(1));
+        for params in random.into_iter().chain([elsewhere]) {
+            for &order in ElementOrder::ALL {
+                let cipher = Cipher::new(params.clone().with_element_order(order), &KEY);
+                check(&cipher, [1, 67].into_iter());
+            }
+        }
+    }
+}
+
+#[test]
 fn the_back_end_that_the_environment_names_is_among_those_tested() {
     let named = Backend::from_environment().unwrap();
     let cipher = Cipher::new(Algorithm::Spnbox8, &KEY);
     assert_eq!(cipher.backend(), named);
-    assert!(on_every_backend(&cipher).into_iter().any(|cipher| cipher.backend() == named));
+    assert!(on_every_backend(&cipher).any(|cipher| cipher.backend() == named));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub(crate) fn table_file(cipher: &Cipher, direction: Direction) -> Vec<u8> {
 }
 
 /// The first irreducible modulus of the cipher's degree from `start` on.
-fn modulus(algorithm: Algorithm, start: u64) -> u64 {
+pub(crate) fn modulus(algorithm: Algorithm, start: u64) -> u64 {
     let bits = algorithm.field().bits();
     let mut moduli = (start..).map(|low| (1 << bits) | (low % (1 << bits)));
     moduli.find(|&modulus| Field::new(bits, modulus).is_ok()).unwrap()
