@@ -80,7 +80,7 @@ fn the_environment_picks_the_back_end() {
         sandbox.command(&line).env("WBSIM_CIPHER_BACKEND", backend).output().unwrap()
     };
     assert_eq!(run("portable").stdout, b"7bf3ccbda919521a9197882a63dd0b9f\n");
-    let unknown = run("neon");
+    let unknown = run("abacus");
     assert_eq!(unknown.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&unknown.stderr).contains("WBSIM_CIPHER_BACKEND: found"));
 }
