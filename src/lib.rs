@@ -43,14 +43,17 @@ pub mod hardware {
 
 /// The chip: scheduler, workloads, observers and statistics.
 pub mod sim {
+    pub use wbsim_sim::arbiter::{Arbiter, Arbitration, Head, best};
     pub use wbsim_sim::placement::{Candidates, CoreView, Placement, Policy};
     pub use wbsim_sim::workload::{
-        Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic, Workload,
+        Arrivals, Backlog, ClosedLoop, Cores, Generator, Rate, Share, Sizes, Tenant, Tenants,
+        Traffic, Until, Workload,
     };
     pub use wbsim_sim::{
-        Activity, Beat, Bottleneck, Chip, ChipBuilder, CoreSummary, Data, Dispatch, Error,
-        Fidelity, FunctionId, HeldBy, Limit, Link, Measured, Mismatch, Observer, Order, Packet,
-        Record, Resource, Scheduler, Simulation, Spread, Summary, TenantId, TenantSummary,
+        Activity, Admission, Beat, Bottleneck, Breakdown, Chip, ChipBuilder, Completion,
+        CoreSummary, Data, Dispatch, Error, Fidelity, FunctionId, HeldBy, Limit, Link, Measured,
+        Mismatch, Observer, Order, Packet, Parts, Progress, Record, Request, Resource, Sample,
+        Scheduler, SharedBufferSummary, Simulation, Spread, Summary, TenantId, TenantSummary,
         Trackers,
     };
 }

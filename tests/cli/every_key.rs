@@ -11,6 +11,7 @@ const ZIPF: &str = "siwb --set workload.packets=300 --set workload.generator=zip
 const TENANTS: &str = "tenants --set workload.packets=2000";
 const LINK: &str = "siwb --set workload.packets=300 --set link.rate_gbps=15";
 const SWITCHING: &str = "switching.json";
+const CLOSED: &str = "closed.json";
 const TRACE: &str = "siwb --trace a.csv";
 
 const CASES: &[(&str, &str)] = &[
@@ -80,6 +81,20 @@ const CASES: &[(&str, &str)] = &[
     (TENANTS, "workload.tenants.1.burst_packets=2"),
     (TENANTS, "workload.tenants.0.blocks=3"),
     (TENANTS, "workload.tenants.0.keys=1"),
+    (TENANTS, "workload.load_scale=0.5"),
+    (TENANTS, "scheduler.admission=free-slot"),
+    (TENANTS, "cores.0.key_slots=4"),
+    (ZIPF, "scheduler.shared_output_buffer=4"),
+    (LINK, "link.latency_ns=100"),
+    (CLOSED, "workload.request_count=7"),
+    (CLOSED, "workload.duration_us=3"),
+    (CLOSED, "scheduler.arbitration=weighted-fair"),
+    (CLOSED, "workload.tenants.0.queue_depth=1"),
+    (CLOSED, "workload.tenants.0.think_us=1"),
+    (CLOSED, "workload.tenants.0.request_bytes=999"),
+    (CLOSED, "workload.tenants.1.requests_per_second=9e5"),
+    ("closed.json --set scheduler.arbitration=priority", "workload.tenants.1.priority=1"),
+    ("closed.json --set scheduler.arbitration=weighted-fair", "workload.tenants.0.weight=30"),
 ];
 
 /// Keys of an FTP core's cipher that change its results and not its times.
@@ -100,10 +115,6 @@ const DESCRIPTIVE: [&str; 6] = [
     "technology_sha256",
     "cores.0.program_sha256",
 ];
-
-/// No workload takes these yet.
-const REFUSED: [&str; 3] =
-    ["workload.request_count", "workload.duration_us", "workload.load_scale"];
 
 fn keys(path: &str, schema: &Value) -> Vec<String> {
     let items = &schema["items"];
@@ -126,7 +137,7 @@ fn there_is_a_case_for_every_key_of_the_schema() {
     let variants = DESIGNS.map(|design| VARIANTS.map(|(key, _)| format!("{design}.{key}")));
     let covered = covered.chain(variants.into_iter().flatten());
     let covered: BTreeSet<String> =
-        covered.chain(DESCRIPTIVE.into_iter().chain(REFUSED).map(String::from)).collect();
+        covered.chain(DESCRIPTIVE.into_iter().map(String::from)).collect();
     assert_eq!(covered, keys("", &Sandbox::new().json("config --schema")).into_iter().collect());
 }
 
@@ -156,6 +167,12 @@ fn each_variant_changes_what_its_design_computes() {
 fn each_case_changes_what_is_simulated_or_for_three_keys_what_is_estimated() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", "core,tenant\n0,x\n1,y\n");
+    sandbox.write(
+        CLOSED,
+        r#"{ "cores": [{ "cipher": "spnbox-32" }], "workload": { "duration_us": 90, "tenants": [
+            { "queue_depth": 4, "request_bytes": 500 }, { "requests_per_second": 1e6, "request_bytes": 200 }
+        ] } }"#,
+    );
     sandbox.write("b.csv", "core\n0\n");
     sandbox.write(
         "chacha.ppe",

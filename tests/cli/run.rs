@@ -31,9 +31,12 @@ fn screen_json_csv_and_packet_log_count_alike() {
     let rows: Vec<&str> = log.lines().collect();
     assert_eq!(
         rows[..2],
-        ["packet,core,blocks,arrival,accept,start,finish,retired", "0,0,2,0,0,3,9,11"]
+        [
+            "packet,core,blocks,arrival,accept,start,finish,retired,tenant,request",
+            "0,0,2,0,0,3,9,11,,0"
+        ]
     );
-    assert_eq!(rows[7..], ["6,2,2,0,12,18,24,26"]);
+    assert_eq!(rows[7..], ["6,2,2,0,12,18,24,26,,6"]);
 
     let csv = sandbox.ok("run figure-8 --format csv");
     let (header, row) = csv.trim().split_once('\n').unwrap();

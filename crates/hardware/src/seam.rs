@@ -25,6 +25,12 @@ pub trait Core: Send + Sync {
         None
     }
 
+    /// True if each block needs the result of the one before it, as in CBC encryption. The packets
+    /// of a request run side by side, so such a core takes only requests of one packet.
+    fn chains_blocks(&self) -> bool {
+        false
+    }
+
     /// The stages that waveforms and pictures show, in the order in which a block meets them.
     fn stages(&self) -> Vec<Stage> {
         Vec::new()

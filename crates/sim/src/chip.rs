@@ -1,11 +1,12 @@
 //! A chip that is known to be valid: cores behind a scheduler.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use wbsim_hardware::{Core, Function, ParameterError};
 
 use crate::scheduler::{positive, within};
-use crate::{FunctionId, Link, Scheduler, limits};
+use crate::{Error, FunctionId, Link, Packet, Scheduler, limits};
 
 /// Collects the parts of a [`Chip`].
 #[must_use]
@@ -20,6 +21,7 @@ struct Group {
     count: usize,
     designs: Vec<Arc<dyn Core>>,
     switch_cycles: u64,
+    key_slots: u32,
 }
 
 impl ChipBuilder {
@@ -35,7 +37,15 @@ impl ChipBuilder {
         designs: Vec<Arc<dyn Core>>,
         switch_cycles: u64,
     ) -> Self {
-        self.groups.push(Group { count, designs, switch_cycles });
+        self.groups.push(Group { count, designs, switch_cycles, key_slots: 1 });
+        self
+    }
+
+    /// Lets each of the cores that were added last hold this many keys, in place of one.
+    pub fn key_slots(mut self, slots: u32) -> Self {
+        if let Some(group) = self.groups.last_mut() {
+            group.key_slots = slots;
+        }
         self
     }
 
@@ -90,6 +100,7 @@ pub struct Chip {
 pub(crate) struct Kind {
     pub(crate) modes: Vec<Mode>,
     pub(crate) switch_cycles: u64,
+    pub(crate) key_slots: u32,
 }
 
 /// One design that a core can be.
@@ -99,19 +110,25 @@ pub(crate) struct Mode {
     pub(crate) function: FunctionId,
     pub(crate) full_batch: Timing,
     /// Of 1 block and up, for as many sizes as are worth keeping.
-    pub(crate) short_batches: Vec<Timing>,
+    batches: Vec<Timing>,
 }
 
 /// The cores that have one function.
 #[derive(Clone)]
-struct Pool {
-    function: Function,
-    cores: Vec<u32>,
-    smallest_batch: u32,
+pub(crate) struct Pool {
+    pub(crate) function: Function,
+    /// Lowest number first.
+    pub(crate) cores: Vec<u32>,
+    /// The largest packet that all of them take.
+    pub(crate) smallest_batch: u32,
+    /// The payload of one block, on the first of them.
+    pub(crate) block_bits: u64,
+    /// Whether any of them [chains its blocks](Core::chains_blocks).
+    pub(crate) chains_blocks: bool,
 }
 
 /// A checked [`Cost`](wbsim_hardware::Cost), with the buses' share worked out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Timing {
     pub(crate) blocks: u32,
     pub(crate) key_setup: u64,
@@ -184,9 +201,75 @@ impl Chip {
         &self.kinds[self.kind_of[core]]
     }
 
-    /// The cores that have a function, and the largest packet that all of them take.
-    pub(crate) fn pool(&self, id: FunctionId) -> Option<(&[u32], u32)> {
-        self.functions.get(id.index()).map(|pool| (&pool.cores[..], pool.smallest_batch))
+    /// How many keys a core holds, if the chip has that core.
+    pub fn key_slots(&self, core: usize) -> Option<u32> {
+        self.kind_of.get(core).map(|&kind| self.kinds[kind].key_slots)
+    }
+
+    /// The whole cycles that cover a time.
+    pub fn cycles_in(&self, microseconds: f64) -> u64 {
+        // 0.1 times 800 comes out just above 80, and must not become 81.
+        (microseconds * self.clock_mhz * (1.0 - 4.0 * f64::EPSILON)).ceil() as u64
+    }
+
+    /// Whether two chips have the same settings, and cores with the same functions and costs.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let same_modes = |a: &Mode, b: &Mode| {
+            (a.function, a.full_batch, &a.batches) == (b.function, b.full_batch, &b.batches)
+        };
+        let same_cores = |core: usize| {
+            let (a, b) = (self.kind(core), other.kind(core));
+            (a.switch_cycles, a.key_slots, a.modes.len())
+                == (b.switch_cycles, b.key_slots, b.modes.len())
+                && a.modes.iter().zip(&b.modes).all(|(a, b)| same_modes(a, b))
+        };
+        (self.clock_mhz, self.scheduler, self.link, self.core_count())
+            == (other.clock_mhz, other.scheduler, other.link, other.core_count())
+            && self.functions().eq(other.functions())
+            && (0..self.core_count()).all(same_cores)
+    }
+
+    /// By [`FunctionId`].
+    #[inline]
+    pub(crate) fn pools(&self) -> &[Pool] {
+        &self.functions
+    }
+
+    pub(crate) fn link_latency(&self) -> u64 {
+        self.link.map_or(0, |link| self.cycles_in(link.latency_ns / 1e3))
+    }
+
+    /// Which of a core's designs runs a packet, and what that costs.
+    #[inline(always)]
+    pub(crate) fn fit(&self, packet: &Packet, core: usize) -> Result<(usize, Timing), Error> {
+        let kind = self.kind(core);
+        let Some(place) = kind.mode(packet.function) else {
+            let problem = format_args!("core {core} does not have its function");
+            return Err(Error::in_packet(packet.number, problem));
+        };
+        let mode = &kind.modes[place];
+        let blocks = packet.blocks.map_or(mode.full_batch.blocks, NonZeroU32::get);
+        match mode.batches.get(blocks as usize - 1) {
+            Some(&timing) => Ok((place, timing)),
+            None => Ok((place, self.large_batch(mode, blocks, packet.number)?)),
+        }
+    }
+
+    /// The cost of a packet that may have no core yet: then on the first that has its function.
+    pub(crate) fn fit_anywhere(&self, packet: &Packet) -> Result<Timing, Error> {
+        let first_of_pool = || Some(self.functions[packet.function?.index()].cores[0]);
+        Ok(self.fit(packet, packet.core.or_else(first_of_pool).unwrap_or(0) as usize)?.1)
+    }
+
+    fn large_batch(&self, mode: &Mode, blocks: u32, packet: u64) -> Result<Timing, Error> {
+        match mode.full_batch.blocks {
+            full if blocks == full => Ok(mode.full_batch),
+            full if blocks < full => Ok(self.timing(&*mode.design, blocks)?),
+            full => Err(Error::in_packet(
+                packet,
+                format!("found {blocks} blocks, expected 1 to {full}"),
+            )),
+        }
     }
 
     /// Gbit/s of `bits` in `cycles`.
@@ -194,7 +277,7 @@ impl Chip {
         bits * self.clock_mhz / (cycles * 1e3)
     }
 
-    pub(crate) fn timing(&self, design: &dyn Core, blocks: u32) -> Result<Timing, ParameterError> {
+    fn timing(&self, design: &dyn Core, blocks: u32) -> Result<Timing, ParameterError> {
         let cost = design.cost(blocks);
         let beats = |bits: u64| bits.div_ceil(u64::from(self.scheduler.bus_bits)).max(1);
         within("run_cycles", cost.run_cycles, 1..=limits::STEP_CYCLES)?;
@@ -220,6 +303,7 @@ impl Chip {
         within("count", group.count, 1..=limits::CORES)?;
         within("designs", group.designs.len(), 1..=usize::from(u8::MAX))?;
         within("switch_cycles", group.switch_cycles, 0..=limits::STEP_CYCLES)?;
+        within("key_slots", group.key_slots, 1..=limits::KEY_SLOTS)?;
         let first = self.core_count() as u32;
         let mut modes: Vec<Mode> = Vec::new();
         for design in group.designs {
@@ -230,15 +314,24 @@ impl Chip {
                 let found = format!("{} twice in one core", design.function());
                 return Err(ParameterError::new("also_runs", found, "different functions"));
             }
+            let sizes = (1..=full_batch.blocks).take(16);
+            let batches: Vec<Timing> =
+                sizes.map(|blocks| self.timing(&*design, blocks)).collect::<Result<_, _>>()?;
             let pool = &mut self.functions[function.index()];
+            if pool.cores.is_empty() {
+                pool.block_bits = batches[0].payload_bits;
+            }
+            pool.chains_blocks |= design.chains_blocks();
             pool.cores.extend(first..first + group.count as u32);
             pool.smallest_batch = pool.smallest_batch.min(full_batch.blocks);
-            let short = (1..full_batch.blocks).take(16).map(|blocks| self.timing(&*design, blocks));
-            let short_batches = short.collect::<Result<_, _>>()?;
-            modes.push(Mode { design, function, full_batch, short_batches });
+            modes.push(Mode { design, function, full_batch, batches });
         }
         self.kind_of.extend(std::iter::repeat_n(self.kinds.len(), group.count));
-        self.kinds.push(Kind { modes, switch_cycles: group.switch_cycles });
+        self.kinds.push(Kind {
+            modes,
+            switch_cycles: group.switch_cycles,
+            key_slots: group.key_slots,
+        });
         Ok(())
     }
 
@@ -247,7 +340,13 @@ impl Chip {
             return Ok(id);
         }
         within("functions", self.functions.len(), 0..=usize::from(u16::MAX))?;
-        self.functions.push(Pool { function, cores: Vec::new(), smallest_batch: u32::MAX });
+        self.functions.push(Pool {
+            function,
+            cores: Vec::new(),
+            smallest_batch: u32::MAX,
+            block_bits: 0,
+            chains_blocks: false,
+        });
         Ok(FunctionId(self.functions.len() as u16 - 1))
     }
 }
@@ -260,5 +359,20 @@ impl Kind {
             None => Some(0),
             Some(function) => self.modes.iter().position(|mode| mode.function == function),
         }
+    }
+}
+
+impl Pool {
+    /// What would do in place of a request of so many bytes, if that is too large.
+    #[inline]
+    pub(crate) fn refusal_of(&self, bytes: u64) -> Option<String> {
+        let one_packet = u64::from(self.smallest_batch).saturating_mul(self.block_bits) / 8;
+        if self.chains_blocks && bytes > one_packet {
+            return Some(format!(
+                "at most {one_packet}, which is one packet: the cores encrypt in CBC, where each \
+                 packet needs the result of the one before it"
+            ));
+        }
+        (bytes > limits::REQUEST_BYTES).then(|| format!("at most {}", limits::REQUEST_BYTES))
     }
 }

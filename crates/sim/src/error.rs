@@ -26,13 +26,24 @@ pub enum Error {
         /// The packet's number.
         packet: u64,
     },
+    /// More requests waited at once than the host's queues hold.
+    #[error(
+        "in cycle {cycle}, more than {} requests are waiting, the most that the host's queues hold; \
+         the chip is overloaded, so lower the load or shorten the run",
+        limits::WAITING_REQUESTS
+    )]
+    #[non_exhaustive]
+    TooManyWaiting {
+        /// When the queues were full.
+        cycle: u64,
+    },
     /// A modelled datapath gave a wrong result.
     #[error(transparent)]
     Mismatch(Box<Mismatch>),
-    /// A core or a placement policy broke its contract.
+    /// A core, an arbiter or a placement policy broke its contract.
     #[error("{0}")]
     Contract(String),
-    /// An observer could not write.
+    /// An observer could not write, or asked for the run to stop.
     #[error("{0}")]
     Observer(io::Error),
     /// The data to encrypt could not be read.

@@ -1,16 +1,24 @@
-//! The chip of the wbsim simulator: scheduler, workloads and statistics.
+//! The chip of the wbsim simulator: workloads, the host, the scheduler and statistics.
 //!
-//! Packets enter in order over one bus, wait in their core's input buffer, run, and leave in order
-//! over another bus. Two models compute their times, and neither calls the other: recurrences
-//! ([`Fidelity::Event`]) and state machines ([`Fidelity::Cycle`]).
+//! ```text
+//! requests -> a queue for each tenant -> arbiter -> link -> input bus -> cores
+//!                    ^                                                     |
+//!                    +---- done <- link <- output bus <- shared buffer <---+
+//! ```
+//!
+//! The host cuts requests into packets. Two models give the packets their times, and neither calls
+//! the other: one jumps from decision to decision ([`Fidelity::Event`]), and one steps state
+//! machines ([`Fidelity::Cycle`]). They share what keeps no time: the host's queues, the policies,
+//! a packet's cost and the statistics.
 //!
 //! # Order within a cycle
 //!
 //! Cycles count from 0 and intervals are half-open. Every tracker is a register. In cycle `t` the
-//! recycler, the dispatcher and the input bus all decide from the registers as they stand; then
-//! the links, the buses and the cores each do one step, whose effect shows in cycle `t + 1`. So a
-//! slot freed in `t` can be taken in `t + 1`. The one same-cycle path: a result may enter a full
-//! output buffer in the cycle in which the oldest result's last beat leaves.
+//! output bus, the shared buffer, the dispatcher, the input bus and the arbiter decide, in that
+//! order, from the registers as they stand. Then the links, the buses and the cores each do one
+//! step, whose effect shows in cycle `t + 1`. So a slot freed in `t` can be taken in `t + 1`. The
+//! one same-cycle path: a result may enter a full output buffer in the cycle in which the oldest
+//! result's last beat leaves.
 //!
 //! This crate knows nothing of files or terminals. Programs should use the names that the `wbsim`
 //! crate re-exports.
@@ -19,27 +27,37 @@
 
 mod chip;
 mod cycle;
-mod entrance;
 mod error;
 mod event;
-mod intake;
+mod host;
+mod job;
 pub mod limits;
 mod observer;
 mod packet;
-pub mod placement;
+mod policy;
+mod request;
 mod scheduler;
 mod seed;
 mod simulation;
 mod stats;
+mod tournament;
 pub mod workload;
 
 pub use chip::{Chip, ChipBuilder};
 pub use cycle::{Activity, Beat, Data, Trackers};
 pub use error::{Error, Mismatch};
-pub use observer::Observer;
+pub use observer::{Observer, Progress};
 pub use packet::{FunctionId, Packet, Record, TenantId};
-pub use scheduler::{Dispatch, Link, Order, Scheduler};
+pub use policy::arbiter::Arbitration;
+pub use policy::{arbiter, placement};
+pub use request::{Completion, Request};
+pub use scheduler::{Admission, Dispatch, Link, Order, Scheduler};
 pub use simulation::{Fidelity, Simulation};
 pub use stats::{
-    Bottleneck, CoreSummary, HeldBy, Limit, Measured, Resource, Spread, Summary, TenantSummary,
+    Bottleneck, Breakdown, CoreSummary, HeldBy, Histogram, Limit, Measured, Parts, Resource,
+    Sample, SharedBufferSummary, Spread, Summary, TenantSummary,
 };
+pub use workload::{Share, Until};
+
+/// The time of something that is not known to happen.
+const NEVER: u64 = u64::MAX;

@@ -3,10 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::chip::Timing;
-use crate::entrance::Job;
-use crate::stats::Statistics;
-use crate::{Error, Packet, Record, Trackers};
+use crate::{Completion, Error, Packet, Record, Trackers};
 
 /// Receives the events of a run. An error stops the run.
 pub trait Observer {
@@ -20,6 +17,23 @@ pub trait Observer {
         Ok(())
     }
 
+    /// The host has all the results of a request.
+    fn done(&mut self, _request: &Completion) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called every few hundred packets, and every few thousand stepped cycles, even once the
+    /// observer [has seen enough](Self::has_seen_enough).
+    fn progress(&mut self, _progress: Progress) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// False if it needs only [`done`](Self::done). When no observer needs every packet, a run
+    /// may skip through long requests.
+    fn wants_packets(&self) -> bool {
+        true
+    }
+
     /// The cycles to show to [`cycle`](Self::cycle). Asking for any makes the run a stepped one.
     fn watched_cycles(&self) -> Range<u64> {
         0..0
@@ -31,7 +45,7 @@ pub trait Observer {
         Ok(())
     }
 
-    /// True once it needs no more packets. When all observers say so, the run may go on faster
+    /// True once it needs no more packets or requests. When all observers say so, the run may go on faster
     /// without them.
     fn has_seen_enough(&self) -> bool {
         false
@@ -41,67 +55,52 @@ pub trait Observer {
     fn tenants(&mut self, _names: &[String]) {}
 }
 
-/// Everything that listens to a model: the statistics, and any observers.
-pub(crate) struct Audience<'a> {
-    pub(crate) statistics: Statistics<'a>,
-    observers: Vec<&'a mut dyn Observer>,
-    wants_packets: bool,
-    watched: Range<u64>,
-    tenants_told: usize,
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Packets delivered.
+    pub packets: u64,
+    /// Requests done.
+    pub requests: u64,
+    /// The simulated time.
+    pub cycle: u64,
 }
 
-impl<'a> Audience<'a> {
-    pub(crate) fn new(statistics: Statistics<'a>, observers: Vec<&'a mut dyn Observer>) -> Self {
-        let windows = observers.iter().map(|observer| observer.watched_cycles());
+/// The observers of one run, and what they want to hear of.
+pub(crate) struct Observers<'a> {
+    all: Vec<&'a mut dyn Observer>,
+    pub(crate) want_packets: bool,
+    pub(crate) want_requests: bool,
+    pub(crate) watched: Range<u64>,
+    pub(crate) tenants_told: usize,
+}
+
+impl<'a> Observers<'a> {
+    pub(crate) fn new(all: Vec<&'a mut dyn Observer>) -> Self {
+        let windows = all.iter().map(|observer| observer.watched_cycles());
         let windows = windows.filter(|window| !window.is_empty());
         let watched = windows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-        Self {
-            statistics,
-            wants_packets: !observers.is_empty(),
-            observers,
-            watched,
-            tenants_told: 0,
-        }
+        let mut observers =
+            Self { all, want_packets: false, want_requests: false, watched, tenants_told: 0 };
+        observers.ask_what_they_want();
+        observers
     }
 
-    pub(crate) fn wants_packets(&self) -> bool {
-        self.wants_packets
+    fn ask_what_they_want(&mut self) {
+        let listening = || self.all.iter().filter(|observer| !observer.has_seen_enough());
+        (self.want_packets, self.want_requests) =
+            (listening().any(|observer| observer.wants_packets()), listening().count() > 0);
     }
 
-    pub(crate) fn watches_cycles(&self) -> bool {
-        !self.watched.is_empty()
+    pub(crate) fn tenants(&mut self, names: &[String]) {
+        self.tenants_told = names.len();
+        self.all.iter_mut().for_each(|observer| observer.tenants(names));
     }
 
-    #[inline]
-    pub(crate) fn watches(&self, cycle: u64) -> bool {
-        self.watched.contains(&cycle)
-    }
-
-    /// Before each run of packets.
-    pub(crate) fn prepare(&mut self, names: &[String]) {
-        self.wants_packets = !self.observers.iter().all(|observer| observer.has_seen_enough());
-        if names.len() > self.tenants_told {
-            self.tenants_told = names.len();
-            self.statistics.expect_tenants(names.len());
-            self.observers.iter_mut().for_each(|observer| observer.tenants(names));
-        }
-    }
-
-    /// `head` is when the packet was first in line with the bus free.
-    #[inline(always)]
-    pub(crate) fn admitted(&mut self, job: &Job, head: u64, accept: u64) -> Result<(), Error> {
-        self.statistics.admitted(job, head, accept);
-        if self.wants_packets() {
-            self.tell(|observer| observer.admitted(&job.packet))
-        } else {
-            Ok(())
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn retired(&mut self, record: &Record, timing: &Timing) -> Result<(), Error> {
-        self.statistics.retired(record, timing);
-        if self.wants_packets() { self.tell(|observer| observer.retired(record)) } else { Ok(()) }
+    pub(crate) fn progress(&mut self, progress: Progress) -> Result<(), Error> {
+        self.ask_what_they_want();
+        self.tell(|observer| observer.progress(progress))
     }
 
     pub(crate) fn cycle(&mut self, trackers: &Trackers<'_>) -> Result<(), Error> {
@@ -111,10 +110,11 @@ impl<'a> Audience<'a> {
         })
     }
 
-    fn tell(&mut self, event: impl Fn(&mut dyn Observer) -> io::Result<()>) -> Result<(), Error> {
-        for observer in &mut self.observers {
-            event(*observer).map_err(Error::Observer)?;
-        }
-        Ok(())
+    #[inline(never)]
+    pub(crate) fn tell(
+        &mut self,
+        event: impl Fn(&mut dyn Observer) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        self.all.iter_mut().try_for_each(|observer| event(*observer)).map_err(Error::Observer)
     }
 }

@@ -21,6 +21,8 @@ impl FunctionId {
 pub struct Packet {
     /// Its place in the workload, from 0. The simulation fills this in.
     pub number: u64,
+    /// The number of its request, from 0. The simulation fills this in.
+    pub request: u64,
     /// The cycle from which it can be sent. Arrivals never decrease.
     pub arrival: u64,
     /// Stands for a key: equal numbers are the same key. Without one it costs no key setup.
@@ -39,6 +41,7 @@ pub struct Packet {
 impl Packet {
     const BLANK: Self = Self {
         number: 0,
+        request: 0,
         arrival: 0,
         key: None,
         core: None,
@@ -65,6 +68,9 @@ impl Packet {
 pub struct Record {
     /// Its place in the workload, from 0.
     pub packet: u64,
+    /// The number of its request.
+    #[serde(default)]
+    pub request: u64,
     /// The core that ran it.
     pub core: u32,
     /// Its blocks.
@@ -76,6 +82,12 @@ pub struct Record {
     pub tenant: Option<TenantId>,
     /// The host has it.
     pub arrival: u64,
+    /// The arbiter has picked it.
+    #[serde(default)]
+    pub picked: u64,
+    /// It has crossed the link; equal to `picked` without one.
+    #[serde(default)]
+    pub crossed: u64,
     /// Its first beat is on the input bus.
     pub accept: u64,
     /// It is whole in the input buffer.
@@ -88,6 +100,9 @@ pub struct Record {
     pub finish: u64,
     /// The core is rid of the result, and idle.
     pub released: u64,
+    /// It begins to move into the shared buffer, if it goes that way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved: Option<u64>,
     /// Its first beat is on the output bus.
     pub leaving: u64,
     /// Its last beat has left.
@@ -100,6 +115,6 @@ impl Record {
     /// When the core stops being blocked, and starts to drain (until `released`) or is idle.
     #[inline]
     pub fn unblocked(&self) -> u64 {
-        self.released.min(self.leaving)
+        self.released.min(self.moved.unwrap_or(self.leaving))
     }
 }

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use wbsim_hardware::ParameterError;
 
-use crate::limits;
+use crate::policy::arbiter::Arbitration;
+use crate::{job, limits};
 
 /// When a loaded packet may start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,37 @@ impl Order {
     }
 }
 
+/// When the arbiter may pick a packet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Admission {
+    /// Always. If its core then has no free slot, all other packets wait behind it.
+    FirstInLine,
+    /// When one of its cores has an input slot that is neither taken nor promised.
+    FreeSlot,
+    /// When one of its cores has released every packet picked for it.
+    IdleCore,
+}
+
+impl Admission {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::FirstInLine, Self::FreeSlot, Self::IdleCore];
+
+    /// Its name in a config.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FirstInLine => "first-in-line",
+            Self::FreeSlot => "free-slot",
+            Self::IdleCore => "idle-core",
+        }
+    }
+
+    /// Whether a packet waits at the host until a core can take it.
+    pub(crate) fn binds_late(self) -> bool {
+        self != Self::FirstInLine
+    }
+}
+
 /// The dispatcher, the recycler, and the buffers and buses between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -68,6 +100,12 @@ pub struct Scheduler {
     pub bus_bits: u32,
     /// The host deals each run of this many packets out over their cores; 1 keeps their order.
     pub rebalance_window: u32,
+    /// Whose packet the host sends next.
+    pub arbitration: Arbitration,
+    /// Which packets the arbiter may pick from.
+    pub admission: Admission,
+    /// Results that can wait behind all cores and their own buffers.
+    pub shared_output_buffer: u32,
 }
 
 impl Default for Scheduler {
@@ -79,6 +117,9 @@ impl Default for Scheduler {
             output_buffer: 1,
             bus_bits: 128,
             rebalance_window: 1,
+            arbitration: Arbitration::Fifo,
+            admission: Admission::FirstInLine,
+            shared_output_buffer: 0,
         }
     }
 }
@@ -87,16 +128,14 @@ impl Scheduler {
     pub(crate) fn check(&self) -> Result<(), ParameterError> {
         within("input_buffer", self.input_buffer, 1..=limits::BUFFER_DEPTH)?;
         within("output_buffer", self.output_buffer, 0..=limits::BUFFER_DEPTH)?;
+        within("shared_output_buffer", self.shared_output_buffer, 0..=limits::BUFFER_DEPTH)?;
         within("bus_bits", self.bus_bits, 1..=u32::MAX)?;
         within("rebalance_window", self.rebalance_window, 1..=limits::REBALANCE_WINDOW)
     }
 
     /// Packets leave in order within a stream. Those without a tenant form one of their own.
     pub(crate) fn stream(&self, tenant: Option<crate::TenantId>) -> usize {
-        match (self.order, tenant) {
-            (Order::PerTenant, Some(tenant)) => usize::from(tenant) + 1,
-            _ => 0,
-        }
+        if self.order == Order::PerTenant { job::owner(tenant) } else { 0 }
     }
 }
 
@@ -110,6 +149,8 @@ pub struct Link {
     pub input_fifo: u32,
     /// Packets that the output FIFO holds.
     pub output_fifo: u32,
+    /// Added to the end of each transfer, in each direction. The link is free meanwhile.
+    pub latency_ns: f64,
 }
 
 impl Link {
@@ -118,11 +159,12 @@ impl Link {
 
     /// A link with FIFOs of 32 packets: about SiWB's 5 KB in all, at 4 to 6 blocks a packet.
     pub fn new(rate_gbps: f64) -> Self {
-        Self { rate_gbps, input_fifo: 32, output_fifo: 32 }
+        Self { rate_gbps, input_fifo: 32, output_fifo: 32, latency_ns: 0.0 }
     }
 
     pub(crate) fn check(&self) -> Result<(), ParameterError> {
         positive("rate_gbps", self.rate_gbps)?;
+        within("latency_ns", self.latency_ns, 0.0..=1e9)?;
         within("input_fifo", self.input_fifo, 1..=limits::BUFFER_DEPTH)?;
         within("output_fifo", self.output_fifo, 1..=limits::BUFFER_DEPTH)
     }

@@ -1,12 +1,12 @@
 //! One run: a chip, a workload, and who is watching.
 
-use crate::entrance::Entrance;
-use crate::intake::Intake;
-use crate::observer::Audience;
+use crate::arbiter::Arbiter;
+use crate::host::{Feed, Host};
+use crate::observer::Observers;
 use crate::placement::{Placement, Policy};
-use crate::stats::Statistics;
-use crate::workload::Workload;
-use crate::{Chip, Data, Error, Observer, Summary, cycle, event};
+use crate::policy::Placer;
+use crate::workload::{Until, Workload};
+use crate::{Chip, Data, Error, Observer, Order, Summary, cycle, event};
 
 /// How closely the hardware is modelled. All give the same times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub struct Simulation<'a> {
     fidelity: Fidelity,
     warmup_packets: u64,
     placement: Option<Box<dyn Placement + 'a>>,
+    arbiter: Option<Box<dyn Arbiter + 'a>>,
+    until: Until,
     observers: Vec<&'a mut dyn Observer>,
     data: Data<'a>,
 }
@@ -54,9 +56,16 @@ impl<'a> Simulation<'a> {
             fidelity: Fidelity::default(),
             warmup_packets: 0,
             placement: None,
+            arbiter: None,
+            until: Until::default(),
             observers: Vec::new(),
             data: Data::seeded(1),
         }
+    }
+
+    /// The chip that it runs on.
+    pub fn chip(&self) -> &'a Chip {
+        self.chip
     }
 
     /// Chooses the model.
@@ -74,6 +83,16 @@ impl<'a> Simulation<'a> {
         Self { placement: Some(placement), ..self }
     }
 
+    /// Picks the host's next packet, in place of the chip's own [`Arbitration`](crate::Arbitration).
+    pub fn arbiter(self, arbiter: Box<dyn Arbiter + 'a>) -> Self {
+        Self { arbiter: Some(arbiter), ..self }
+    }
+
+    /// Ends the arrivals early. Of several limits, the first to be reached holds.
+    pub fn until(self, until: Until) -> Self {
+        Self { until: self.until.or_sooner(until), ..self }
+    }
+
     /// Attaches an observer.
     pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
         self.observers.push(observer);
@@ -88,20 +107,32 @@ impl<'a> Simulation<'a> {
     /// Runs until the last packet has left.
     pub fn run(self, workload: &mut dyn Workload) -> Result<Summary, Error> {
         let chip = self.chip;
+        let data = (self.fidelity == Fidelity::Datapath).then_some(self.data);
+        if data.as_ref().is_some_and(Data::is_streamed)
+            && chip.scheduler.order == Order::PerTenant
+            && workload.has_tenants()
+        {
+            let problem = "with order per tenant, results leave in another order than their data \
+                           came, which would scramble the output; use global order";
+            return Err(Error::Workload(problem.to_owned()));
+        }
         let placement = (!workload.names_cores())
             .then(|| self.placement.unwrap_or_else(|| Policy::LeastLoaded.build()));
-        let entrance = Entrance::new(chip, placement);
-        let mut audience =
-            Audience::new(Statistics::new(chip, self.warmup_packets), self.observers);
-        let intake = Intake::new(workload, chip.scheduler.rebalance_window);
+        // The host holds these for no longer than it holds the workload.
+        let observers = self.observers.into_iter().map(|own| own as &mut dyn Observer).collect();
+        let arbiter = self.arbiter.map(|own| own as Box<dyn Arbiter>);
+        let placer = Placer::new(chip, placement);
+        let feed = Feed::new(chip, workload, self.until)?;
+        let mut host =
+            Host::new(chip, feed, arbiter, self.warmup_packets, Observers::new(observers));
 
-        let verified_blocks = if self.fidelity == Fidelity::Event && !audience.watches_cycles() {
-            event::run(chip, intake, entrance, &mut audience)?;
-            None
-        } else {
-            let data = (self.fidelity == Fidelity::Datapath).then_some(self.data);
-            cycle::run(chip, intake, entrance, &mut audience, data)?
-        };
-        audience.statistics.summary(workload.tenants(), verified_blocks)
+        let verified_blocks =
+            if self.fidelity == Fidelity::Event && host.observers.watched.is_empty() {
+                event::run(chip, &mut host, placer)?;
+                None
+            } else {
+                cycle::run(chip, &mut host, placer, data)?
+            };
+        host.summary(verified_blocks)
     }
 }

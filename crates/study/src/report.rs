@@ -50,14 +50,34 @@ impl Report {
     /// Reads a saved report. `name` stands for it in messages.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
         check_version(name, text)?;
-        let report: Self =
+        let mut report: Self =
             read(name, text).map_err(|error| fault::<Summary>(name, text).unwrap_or(error))?;
         if !report.config["clock_mhz"].as_f64().is_some_and(|clock| clock > 0.0) {
             return Err(Error::input(format!(
                 "{name}: config.clock_mhz: expected a number above 0"
             )));
         }
+        if report.summary.requests == 0 {
+            report.count_packets_as_requests();
+        }
         Ok(report)
+    }
+
+    /// wbsim 0.1 saved no figures of requests. Each of its packets was one.
+    fn count_packets_as_requests(&mut self) {
+        let hertz = self.clock_mhz() * 1e6;
+        let summary = &mut self.summary;
+        let (packets, cycles) = summary
+            .measured
+            .map_or((summary.packets, summary.cycles), |part| (part.packets, part.cycles));
+        let seconds = cycles.max(1) as f64 / hertz;
+        (summary.requests, summary.request_bytes) = (summary.packets, summary.bits.div_ceil(8));
+        summary.requests_per_second = packets as f64 / seconds;
+        for tenant in &mut summary.tenants {
+            tenant.requests = tenant.packets;
+            tenant.request_bytes = (tenant.throughput_gbps * 1e9 / 8.0 * seconds).round() as u64;
+            tenant.requests_per_second = tenant.packets as f64 / seconds;
+        }
     }
 
     /// The clock.

@@ -5,7 +5,7 @@ mod progress;
 
 use std::path::PathBuf;
 
-use wbsim_report::text::logs::{PacketLog, TraceWriter};
+use wbsim_report::text::logs::{PacketLog, RequestLog, TraceWriter};
 use wbsim_report::text::run;
 use wbsim_sim::Observer;
 
@@ -30,7 +30,10 @@ pub(crate) struct Args {
     /// Write every packet's times as CSV
     #[arg(long, value_name = "FILE")]
     packet_log: Option<PathBuf>,
-    /// Write the workload as a trace, which `--trace` replays to the same result
+    /// Write every request's arrival, end and latency as CSV
+    #[arg(long, value_name = "FILE")]
+    request_log: Option<PathBuf>,
+    /// Write the workload's packets as a trace, which `--trace` replays
     #[arg(long, value_name = "FILE")]
     save_trace: Option<PathBuf>,
     #[command(flatten)]
@@ -61,6 +64,7 @@ impl Args {
             path.as_deref().map(|path| outputs.create_text(path, Text::Csv)).transpose()
         };
         let (mut log_file, mut trace_file) = (create(&self.packet_log)?, create(&self.save_trace)?);
+        let mut request_file = create(&self.request_log)?;
         let mut data_file =
             self.data.output.as_deref().map(|path| outputs.create(path)).transpose()?;
         let mut watch =
@@ -73,10 +77,12 @@ impl Args {
         );
 
         let mut log = log_file.as_mut().map(|file| PacketLog::new(chip, file));
+        let mut requests = request_file.as_mut().map(|file| RequestLog::new(chip, file));
         let mut trace = trace_file.as_mut().map(|file| TraceWriter::new(chip, file));
         let mut progress = Progress::if_wanted(&scenario, fidelity);
         let observers = [
             log.as_mut().map(|log| log as &mut dyn Observer),
+            requests.as_mut().map(|requests| requests as &mut dyn Observer),
             trace.as_mut().map(|trace| trace as &mut dyn Observer),
             progress.as_mut().map(|progress| progress as &mut dyn Observer),
             watch.observer(),
@@ -92,7 +98,16 @@ impl Args {
         let recorded = watch.finish(ended)?;
         let report = &recorded.report;
 
-        [log_file, trace_file, data_file].into_iter().flatten().try_for_each(OutputFile::finish)?;
+        [log_file, request_file, trace_file, data_file]
+            .into_iter()
+            .flatten()
+            .try_for_each(OutputFile::finish)?;
+        if self.save_trace.is_some() && report.summary.requests < report.summary.packets {
+            console::warn(
+                "a trace holds packets, so a replay of it gives the latency of packets and not of \
+                 these requests; to run these again, use the report's config",
+            );
+        }
         report.warnings.iter().for_each(console::warn);
         match self.format.format {
             Format::Table => console::print(&self.pictures.under(run::to_text(report), &recorded)),

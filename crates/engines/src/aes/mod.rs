@@ -111,6 +111,10 @@ impl Core for AesCore {
         self.params.blocks
     }
 
+    fn chains_blocks(&self) -> bool {
+        self.params.mode == AesMode::Cbc && !self.params.decrypt
+    }
+
     fn cost(&self, blocks: u32) -> Cost {
         let mut cost = Cost::new(blocks, 128, self.formula(blocks));
         if self.params.runs_backwards() {

@@ -1,9 +1,9 @@
-//! CSV with a row for each packet, written while the run goes on.
+//! CSV with a row for each packet or request, written while the run goes on.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use wbsim_sim::{Chip, Observer, Packet, Record};
+use wbsim_sim::{Chip, Completion, Observer, Packet, Record};
 
 use crate::table::Cell;
 
@@ -27,46 +27,139 @@ impl TenantFields {
     }
 }
 
+/// A row of CSV. `write!` would take longer over it than the simulation does.
+#[derive(Default)]
+struct Row(Vec<u8>);
+
+impl Row {
+    #[inline]
+    fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
+        numbers.into_iter().for_each(|number| self.text(itoa::Buffer::new().format(number)));
+    }
+
+    #[inline]
+    fn text(&mut self, field: &str) {
+        self.0.extend_from_slice(field.as_bytes());
+        self.0.push(b',');
+    }
+
+    #[inline]
+    fn end(&mut self, writer: &mut impl Write) -> io::Result<()> {
+        self.0.pop();
+        self.0.push(b'\n');
+        let written = writer.write_all(&self.0);
+        self.0.clear();
+        written
+    }
+}
+
 /// Every packet's times, in the order of leaving. `delivered` is added if the chip has a link.
 pub struct PacketLog<W> {
     writer: W,
     has_link: bool,
     begun: bool,
+    tenants: TenantFields,
+    row: Row,
 }
 
 impl<W: Write> PacketLog<W> {
     /// A log for a run of this chip.
     pub fn new(chip: &Chip, writer: W) -> Self {
-        Self { writer, has_link: chip.link().is_some(), begun: false }
+        let has_link = chip.link().is_some();
+        Self {
+            writer,
+            has_link,
+            begun: false,
+            tenants: TenantFields::default(),
+            row: Row::default(),
+        }
     }
 }
 
 impl<W: Write> Observer for PacketLog<W> {
     fn retired(&mut self, record: &Record) -> io::Result<()> {
         if !std::mem::replace(&mut self.begun, true) {
-            let more = if self.has_link { ",delivered" } else { "" };
-            writeln!(self.writer, "packet,core,blocks,arrival,accept,start,finish,retired{more}")?;
+            let delivered = if self.has_link { ",delivered" } else { "" };
+            writeln!(
+                self.writer,
+                "packet,core,blocks,arrival,accept,start,finish,retired{delivered},tenant,request"
+            )?;
         }
-        let Record { packet, core, blocks, arrival, accept, start, finish, retired, .. } = record;
-        write!(
-            self.writer,
-            "{packet},{core},{blocks},{arrival},{accept},{start},{finish},{retired}"
-        )?;
+        let Record { packet, core, blocks, arrival, accept, start, finish, retired, .. } = *record;
+        self.row.numbers([
+            packet,
+            core.into(),
+            blocks.into(),
+            arrival,
+            accept,
+            start,
+            finish,
+            retired,
+        ]);
         if self.has_link {
-            writeln!(self.writer, ",{}", record.delivered)
-        } else {
-            writeln!(self.writer)
+            self.row.numbers([record.delivered]);
+        }
+        self.row.text(self.tenants.get(record.tenant));
+        self.row.numbers([record.request]);
+        self.row.end(&mut self.writer)
+    }
+
+    fn tenants(&mut self, names: &[String]) {
+        self.tenants.update(names);
+    }
+}
+
+/// Every request's times, in the order in which they were done.
+pub struct RequestLog<W> {
+    writer: W,
+    clock_mhz: f64,
+    begun: bool,
+    tenants: TenantFields,
+    row: Row,
+}
+
+impl<W: Write> RequestLog<W> {
+    /// A log for a run of this chip.
+    pub fn new(chip: &Chip, writer: W) -> Self {
+        let clock_mhz = chip.clock_mhz();
+        Self {
+            writer,
+            clock_mhz,
+            begun: false,
+            tenants: TenantFields::default(),
+            row: Row::default(),
         }
     }
 }
 
-/// The workload as a trace that replays to the same result, with the cores that placement chose.
+impl<W: Write> Observer for RequestLog<W> {
+    fn done(&mut self, request: &Completion) -> io::Result<()> {
+        if !std::mem::replace(&mut self.begun, true) {
+            writeln!(self.writer, "request,tenant,bytes,arrival,done,latency_us")?;
+        }
+        self.row.numbers([request.request]);
+        self.row.text(self.tenants.get(request.tenant));
+        self.row.numbers([request.bytes, request.arrival, request.done]);
+        write!(self.row.0, "{},", request.latency() as f64 / self.clock_mhz)?;
+        self.row.end(&mut self.writer)
+    }
+
+    fn wants_packets(&self) -> bool {
+        false
+    }
+
+    fn tenants(&mut self, names: &[String]) {
+        self.tenants.update(names);
+    }
+}
+
+/// The workload's packets as a trace, with the cores that placement chose.
 pub struct TraceWriter<'c, W> {
     writer: W,
     /// If some core can change cipher, rows must say which they ask for.
     switching_chip: Option<&'c Chip>,
     tenants: TenantFields,
-    /// Rebalancing lets packets enter out of turn; they wait here for the ones before them.
+    /// The arbiter and rebalancing let packets enter out of turn; they wait here for the ones before them.
     early: BTreeMap<u64, Packet>,
     written: u64,
 }

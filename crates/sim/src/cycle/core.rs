@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 use std::num::NonZeroU64;
-use std::sync::Arc;
 
-use wbsim_hardware::{Controller, Core, Datapath, StageState};
+use wbsim_hardware::{Controller, Datapath, StageState};
 
-use super::Flight;
 use super::data::Payloads;
-use crate::Chip;
+use super::flight::Flight;
 use crate::chip::Kind;
+use crate::job::Job;
+use crate::{Chip, Error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum WorkState {
@@ -24,34 +24,21 @@ pub(super) enum WorkState {
 
 /// What counts a batch's cycles.
 enum Machine {
+    /// A design without a controller takes the cycles of its cost.
+    None,
     Control(Box<dyn Controller>),
     Data(Box<dyn Datapath>),
-}
-
-/// The controller of a core that has none of its own.
-struct Countdown {
-    design: Arc<dyn Core>,
-    left: u64,
-}
-
-impl Controller for Countdown {
-    fn start(&mut self, blocks: u32) {
-        self.left = self.design.cost(blocks).run_cycles;
-    }
-
-    fn tick(&mut self) -> bool {
-        self.left -= 1;
-        self.left == 0
-    }
 }
 
 pub(super) struct CoreUnit<'a> {
     kind: &'a Kind,
     output_depth: usize,
     with_data: bool,
-    /// Every packet from its acceptance to its retirement: results, then the batch, then those waiting.
+    /// Every packet from its acceptance until it is given up: results, then the batch, then those waiting.
     pub(super) order: VecDeque<Box<Flight>>,
     pub(super) state: WorkState,
+    /// Packets that have been given this core, and are not yet whole in its input buffer.
+    pub(super) expected: u32,
     /// Full slots of the input buffer.
     pub(super) ibuffer: u32,
     /// Of those, the packets not yet dispatched.
@@ -60,8 +47,15 @@ pub(super) struct CoreUnit<'a> {
     pub(super) results: usize,
     /// Cycles until the running batch has left its input slot.
     pub(super) staging: u64,
+    /// Cycles until the running batch should end, and whether its machine says that it has.
+    cycles_left: u64,
+    has_ended: bool,
+    /// Its oldest result is on the output bus, or moving into the shared buffer.
+    pub(super) giving_up: bool,
     pub(super) mode: usize,
+    /// The key in use, and how many it holds.
     key: Option<NonZeroU64>,
+    pub(super) held_keys: u32,
     /// Whether the datapath has round keys.
     keyed: bool,
     /// The machine of `mode`; those of the other modes are parked once they have been needed.
@@ -73,11 +67,10 @@ impl Machine {
     fn new(kind: &Kind, mode: usize, with_data: bool) -> Self {
         let design = &kind.modes[mode].design;
         let datapath = with_data.then(|| design.datapath()).flatten();
-        let countdown = || Box::new(Countdown { design: Arc::clone(design), left: 0 }) as _;
-        datapath.map_or_else(
-            || Self::Control(design.controller().unwrap_or_else(countdown)),
-            Self::Data,
-        )
+        datapath
+            .map(Self::Data)
+            .or_else(|| design.controller().map(Self::Control))
+            .unwrap_or(Self::None)
     }
 }
 
@@ -94,6 +87,11 @@ impl<'a> CoreUnit<'a> {
             waiting: 0,
             results: 0,
             staging: 0,
+            expected: 0,
+            cycles_left: 0,
+            has_ended: false,
+            giving_up: false,
+            held_keys: 0,
             mode: 0,
             key: None,
             keyed: false,
@@ -111,37 +109,50 @@ impl<'a> CoreUnit<'a> {
         &self.order[self.results]
     }
 
+    pub(super) fn has_released_all(&self) -> bool {
+        self.state == WorkState::Idle && self.waiting == 0 && self.expected == 0
+    }
+
+    /// The last beat of its newest packet comes in cycle `now`.
+    pub(super) fn load(&mut self, now: u64) {
+        self.expected -= 1;
+        self.ibuffer += 1;
+        self.waiting += 1;
+        self.order.back_mut().expect("a packet was on the bus").record.loaded = now + 1;
+    }
+
     /// The effect of a dispatch decided in cycle `now`. True if the batch starts in the next.
-    pub(super) fn dispatch(&mut self, now: u64, payloads: Option<&Payloads<'_>>) -> bool {
+    pub(super) fn dispatch(
+        &mut self,
+        now: u64,
+        payloads: Option<&Payloads<'_>>,
+    ) -> Result<bool, Error> {
         self.waiting -= 1;
         let job = self.current().job;
-        let mut cycles = 0;
         if job.mode != self.mode {
             self.switch_to(job.mode);
-            cycles += self.kind.switch_cycles;
         }
-        let new_key = job.packet.key.is_some() && job.packet.key != self.key;
-        if new_key {
-            self.key = job.packet.key;
-        }
+        let key = job.packet.key.or(self.key);
         let flight = &mut self.order[self.results];
-        let mut key_cycles = job.timing.key_setup;
         if let (Machine::Data(datapath), Some(payloads), Some(payload)) =
             (&mut self.machine, payloads, &mut flight.payload)
         {
-            payload.key = self.key;
-            // A core that has been named no key yet works under the run's own, loaded at no cost.
-            if new_key || !self.keyed {
-                key_cycles = datapath.set_key(&payloads.key(self.key));
+            payload.key = key;
+            // A key from another slot costs nothing. Nor does the run's own key, under which a core
+            // works until it is named one.
+            if key != self.key || !self.keyed {
+                let cycles = datapath.set_key(&payloads.key(key));
                 self.keyed = true;
+                if job.new_key && cycles != job.timing.key_setup {
+                    let found = format!("its key schedule took {cycles} cycles");
+                    return Err(disagreement(&job, now + 1, &found, job.timing.key_setup));
+                }
             }
         }
-        if new_key {
-            cycles += key_cycles;
-        }
+        (self.key, self.held_keys) = (key, job.held_keys);
         flight.record.setup = now + 1;
-        self.state = WorkState::Setup(cycles);
-        cycles == 0 && self.step_setup(now)
+        self.state = WorkState::Setup(job.setup);
+        Ok(job.setup == 0 && self.step_setup(now))
     }
 
     fn switch_to(&mut self, mode: usize) {
@@ -158,6 +169,7 @@ impl<'a> CoreUnit<'a> {
         let flight = &mut self.order[self.results];
         let timing = &flight.job.timing;
         match &mut self.machine {
+            Machine::None => {}
             Machine::Control(controller) => controller.start(timing.blocks),
             Machine::Data(datapath) => {
                 if let Some(payload) = &flight.payload {
@@ -167,7 +179,7 @@ impl<'a> CoreUnit<'a> {
             }
         }
         flight.record.start = now + 1;
-        self.staging = timing.staging;
+        (self.staging, self.cycles_left) = (timing.staging, timing.run);
         self.state = WorkState::Running;
     }
 
@@ -188,29 +200,38 @@ impl<'a> CoreUnit<'a> {
         self.staging == 0
     }
 
-    /// One cycle of a running core. True if it was the batch's last.
+    /// One cycle of a running core. True if its machine or its cost says that it was the last.
     #[inline(always)]
     pub(super) fn tick(&mut self) -> bool {
-        match &mut self.machine {
+        self.cycles_left -= 1;
+        self.has_ended = match &mut self.machine {
+            Machine::None => self.cycles_left == 0,
             Machine::Control(controller) => controller.tick(),
             Machine::Data(datapath) => datapath.tick(),
-        }
+        };
+        self.has_ended || self.cycles_left == 0
     }
 
-    pub(super) fn finish(&mut self, now: u64) {
-        // A controller that ends before its batch is staged must not keep the slot for ever.
-        self.ibuffer -= u32::from(std::mem::take(&mut self.staging) > 0);
+    pub(super) fn finish(&mut self, now: u64) -> Result<(), Error> {
+        if !self.has_ended || self.cycles_left > 0 {
+            let job = &self.current().job;
+            let verb = if self.has_ended { "ended" } else { "had not ended" };
+            let found =
+                format!("its controller {verb} after {} cycles", job.timing.run - self.cycles_left);
+            return Err(disagreement(job, now, &found, job.timing.run));
+        }
         let flight = &mut self.order[self.results];
         flight.record.finish = now + 1;
         if let Some(payload) = &mut flight.payload {
             payload.output = match &self.machine {
                 Machine::Data(datapath) => datapath.output().to_vec(),
-                Machine::Control(_) => payload.input.clone(),
+                Machine::None | Machine::Control(_) => payload.input.clone(),
             };
         }
         self.results += 1;
         self.state = WorkState::Holding;
         self.release_if_room(now);
+        Ok(())
     }
 
     fn release_if_room(&mut self, now: u64) {
@@ -220,11 +241,22 @@ impl<'a> CoreUnit<'a> {
         }
     }
 
-    /// The oldest result's last beat leaves in cycle `now`.
-    pub(super) fn retire(&mut self, now: u64) -> Box<Flight> {
-        let mut flight = self.order.pop_front().expect("a result was on the bus");
+    /// The sequence number of the result that it could begin to give up.
+    #[inline]
+    pub(super) fn on_offer(&self) -> Option<u64> {
+        (self.results > 0 && !self.giving_up).then(|| self.order[0].sequence)
+    }
+
+    pub(super) fn begin_giving_up(&mut self) -> &mut Flight {
+        self.giving_up = true;
+        &mut self.order[0]
+    }
+
+    /// The oldest result's last beat leaves the core in cycle `now`.
+    pub(super) fn end_giving_up(&mut self, now: u64) -> Box<Flight> {
+        let mut flight = self.order.pop_front().expect("a result was being given up");
         self.results -= 1;
-        flight.record.retired = now + 1;
+        self.giving_up = false;
         if self.output_depth == 0 {
             flight.record.released = now + 1;
             self.state = WorkState::Idle;
@@ -241,6 +273,7 @@ impl<'a> CoreUnit<'a> {
     pub(super) fn stage(&self, index: usize) -> Option<StageState> {
         match &self.machine {
             _ if self.state != WorkState::Running => None,
+            Machine::None => None,
             Machine::Control(controller) => controller.stage(index),
             Machine::Data(datapath) => datapath.stage(index),
         }
@@ -258,4 +291,12 @@ impl<'a> CoreUnit<'a> {
             _ => None,
         }
     }
+}
+
+#[cold]
+fn disagreement(job: &Job, cycle: u64, found: &str, cost: u64) -> Error {
+    Error::Contract(format!(
+        "core {} disagrees with its cost in cycle {cycle}, at packet {}: {found}, and the cost says {cost}",
+        job.core, job.packet.number
+    ))
 }

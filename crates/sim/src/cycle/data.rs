@@ -5,12 +5,11 @@ use std::num::NonZeroU64;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
-use wbsim_hardware::{Batch, Key};
+use wbsim_hardware::{Datapath, Key};
 use zeroize::Zeroizing;
 
-use super::Flight;
-use super::core::CoreUnit;
-use crate::entrance::Job;
+use super::flight::{Flight, Payload};
+use crate::job::Job;
 use crate::seed::{Domain, generator};
 use crate::{Error, Mismatch, limits};
 
@@ -41,25 +40,13 @@ impl<'a> Data<'a> {
     }
 
     /// Fills packets from `input` as they enter, and writes results to `output` as they leave.
+    /// A run refuses this under order per tenant, which would scramble the output.
     pub fn streams(self, input: &'a mut dyn Read, output: &'a mut dyn Write) -> Self {
         Self { input: Some(input), output: Some(output), ..self }
     }
-}
 
-/// The data that travels with one packet.
-pub(super) struct Payload {
-    pub(super) input: Vec<u8>,
-    pub(super) output: Vec<u8>,
-    /// The key that the core held when it ran the packet.
-    pub(super) key: Option<NonZeroU64>,
-    iv: u128,
-}
-
-impl Payload {
-    pub(super) fn batch(&self, blocks: u32) -> Batch<'_> {
-        let mut batch = Batch::new(blocks, &self.input);
-        batch.iv = self.iv;
-        batch
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.output.is_some()
     }
 }
 
@@ -90,7 +77,7 @@ impl<'a> Payloads<'a> {
     pub(super) fn draw(
         &mut self,
         job: &Job,
-        core: &mut CoreUnit<'_>,
+        datapath: Option<&mut dyn Datapath>,
     ) -> Result<Box<Payload>, Error> {
         let timing = &job.timing;
         let largest = timing.input_bits.max(timing.output_bits).div_ceil(8);
@@ -102,7 +89,7 @@ impl<'a> Payloads<'a> {
             );
             return Err(Error::in_packet(job.packet.number, problem));
         }
-        let bytes = match core.datapath(job.mode) {
+        let bytes = match datapath {
             Some(datapath) => datapath.input_block_bytes() * timing.blocks as usize,
             None => timing.input_bits.div_ceil(8) as usize,
         };
@@ -117,10 +104,14 @@ impl<'a> Payloads<'a> {
     }
 
     /// Compares a retired packet with the reference, and only then lets it out.
-    pub(super) fn check(&mut self, flight: &Flight, core: &mut CoreUnit<'_>) -> Result<(), Error> {
+    pub(super) fn check(
+        &mut self,
+        flight: &Flight,
+        datapath: Option<&mut dyn Datapath>,
+    ) -> Result<(), Error> {
         let Some(payload) = &flight.payload else { return Ok(()) };
         let record = &flight.record;
-        if let Some(datapath) = core.datapath(flight.job.mode) {
+        if let Some(datapath) = datapath {
             let (key, batch) = (self.key(payload.key), payload.batch(record.blocks));
             datapath.reference(&key, batch, &mut self.expected);
             if payload.output != self.expected {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::core::CoreUnit;
 use super::data::Payloads;
-use crate::{Chip, Dispatch};
+use crate::{Chip, Dispatch, Error};
 
 #[derive(Default)]
 pub(super) struct Dispatcher {
@@ -73,7 +73,7 @@ impl Dispatcher {
         cores: &mut [CoreUnit<'_>],
         payloads: Option<&Payloads<'_>>,
         mut finished: impl FnMut(usize),
-    ) {
+    ) -> Result<(), Error> {
         if let Some(turn) = &mut self.turn {
             turn.countdown = turn.countdown.saturating_sub(1);
         }
@@ -84,13 +84,14 @@ impl Dispatcher {
         while let Some(more) = self.running[place..].iter().position(|&core| cores[core].tick()) {
             place += more;
             let core = self.running.swap_remove(place);
-            cores[core].finish(now);
+            cores[core].finish(now)?;
             self.wake(core);
             finished(core);
         }
         if !(self.setting_up.is_empty() && self.chosen.is_empty()) {
-            self.step_setups(now, cores, payloads);
+            self.step_setups(now, cores, payloads)?;
         }
+        Ok(())
     }
 
     fn step_setups(
@@ -98,7 +99,7 @@ impl Dispatcher {
         now: u64,
         cores: &mut [CoreUnit<'_>],
         payloads: Option<&Payloads<'_>>,
-    ) {
+    ) -> Result<(), Error> {
         for place in (0..self.setting_up.len()).rev() {
             if cores[self.setting_up[place]].step_setup(now) {
                 let core = self.setting_up.swap_remove(place);
@@ -106,12 +107,13 @@ impl Dispatcher {
             }
         }
         while let Some(core) = self.chosen.pop() {
-            if cores[core].dispatch(now, payloads) {
+            if cores[core].dispatch(now, payloads)? {
                 self.started(core, cores);
             } else {
                 self.setting_up.push(core);
             }
         }
+        Ok(())
     }
 
     fn started(&mut self, core: usize, cores: &[CoreUnit<'_>]) {

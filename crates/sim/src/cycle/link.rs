@@ -7,11 +7,13 @@ use crate::{Chip, Error, Link, limits};
 pub(super) struct Wire<T> {
     link: Link,
     clock_mhz: f64,
-    /// Packets that may cross, each with the ticks that it still needs.
-    crossing: VecDeque<(T, u128)>,
-    /// Packets that have crossed.
-    pub(super) across: VecDeque<T>,
-    /// FIFO slots not taken.
+    latency: u64,
+    /// Packets that are being sent, each with the ticks that it still needs.
+    sending: VecDeque<(T, u128)>,
+    /// Packets that have been sent, each with the cycle in which the far end has it.
+    sent: VecDeque<(T, u64)>,
+    /// The FIFO's slots, and those not taken.
+    pub(super) slots: u32,
     pub(super) free_slots: u32,
 }
 
@@ -20,10 +22,17 @@ impl<T> Wire<T> {
         chip.link.map(|link| Self {
             link,
             clock_mhz: chip.clock_mhz(),
-            crossing: VecDeque::new(),
-            across: VecDeque::new(),
+            latency: chip.link_latency(),
+            sending: VecDeque::new(),
+            sent: VecDeque::new(),
+            slots: depth(&link),
             free_slots: depth(&link),
         })
+    }
+
+    /// Whether another transfer could begin within this cycle.
+    pub(super) fn has_time_left(&self) -> bool {
+        self.sending.iter().map(|(_, ticks)| ticks).sum::<u128>() < Link::TICKS_PER_CYCLE
     }
 
     pub(super) fn send(&mut self, item: T, number: u64, bits: u64) -> Result<(), Error> {
@@ -31,23 +40,33 @@ impl<T> Wire<T> {
         if ticks / Link::TICKS_PER_CYCLE > u128::from(limits::CYCLE) {
             return Err(Error::TooLong { packet: number });
         }
-        self.crossing.push_back((item, ticks));
+        self.sending.push_back((item, ticks));
         Ok(())
     }
 
-    pub(super) fn step(&mut self) {
-        let mut budget = Link::TICKS_PER_CYCLE;
-        while let Some((_, ticks)) = self.crossing.front_mut() {
+    /// Does cycle `now`, and returns how many transfers ended in it.
+    pub(super) fn step(&mut self, now: u64) -> u32 {
+        let (mut budget, mut ended) = (Link::TICKS_PER_CYCLE, 0);
+        while let Some((_, ticks)) = self.sending.front_mut() {
             if *ticks > budget {
                 *ticks -= budget;
-                return;
+                break;
             }
             budget -= *ticks;
-            self.across.extend(self.crossing.pop_front().map(|(item, _)| item));
+            ended += 1;
+            self.sent
+                .extend(self.sending.pop_front().map(|(item, _)| (item, now + 1 + self.latency)));
         }
+        ended
+    }
+
+    /// The oldest packet that the far end has by `cycle`, and since when.
+    pub(super) fn receive(&mut self, cycle: u64) -> Option<(T, u64)> {
+        self.sent.front().filter(|(_, due)| *due <= cycle)?;
+        self.sent.pop_front()
     }
 
     pub(super) fn oldest(&self) -> Option<&T> {
-        self.across.front().or(self.crossing.front().map(|(item, _)| item))
+        self.sent.front().map(|(item, _)| item).or(self.sending.front().map(|(item, _)| item))
     }
 }

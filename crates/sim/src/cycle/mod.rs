@@ -5,8 +5,9 @@
 mod core;
 mod data;
 mod dispatcher;
+mod flight;
+mod input;
 mod link;
-mod loader;
 mod recycler;
 mod trackers;
 
@@ -16,36 +17,27 @@ pub use trackers::{Activity, Beat, Trackers};
 use self::core::CoreUnit;
 use self::data::Payloads;
 use self::dispatcher::Dispatcher;
-use self::loader::Loader;
+use self::input::Input;
 use self::recycler::Recycler;
-use crate::entrance::{Entrance, Job};
-use crate::intake::Intake;
-use crate::observer::Audience;
-use crate::{Chip, Error, Record, limits};
+use crate::host::Host;
+use crate::policy::Placer;
+use crate::{Chip, Error, NEVER, limits};
 
-/// A packet in the chip.
-struct Flight {
-    /// Its number in `order_tracker`: its place in the order of entry, from 1.
-    sequence: u64,
-    job: Job,
-    record: Record,
-    /// At `datapath` fidelity.
-    payload: Option<Box<data::Payload>>,
-}
+/// Observers hear of a run's progress at least once in so many cycles of work.
+const CYCLES_BETWEEN_PROGRESS: u64 = 1 << 14;
 
 /// Returns the verified blocks, if data was carried.
 pub(crate) fn run<'a>(
     chip: &'a Chip,
-    intake: Intake<'_>,
-    entrance: Entrance<'a>,
-    audience: &mut Audience<'_>,
+    host: &mut Host<'_>,
+    placer: Placer<'a>,
     data: Option<Data<'_>>,
 ) -> Result<Option<u64>, Error> {
     let mut payloads = data.map(Payloads::new);
     let with_data = payloads.is_some();
     let mut cores: Vec<CoreUnit<'_>> =
         (0..chip.core_count()).map(|core| CoreUnit::new(chip, core, with_data)).collect();
-    let mut loader = Loader::new(chip, intake, entrance, audience)?;
+    let mut input = Input::new(chip, placer);
     let mut dispatcher = Dispatcher::new(chip);
     let mut recycler = Recycler::new(chip);
     let mut now = 0;
@@ -54,48 +46,58 @@ pub(crate) fn run<'a>(
         // Decisions, all from the registers as they stand.
         recycler.grant(now, &mut cores);
         dispatcher.choose(&cores);
-        if let Some(mut flight) = loader.accept(now, &cores, audience)? {
+        if let Some(mut flight) = input.accept(now, &mut cores, host)? {
             let core = flight.job.core;
             if let Some(payloads) = &mut payloads {
-                flight.payload = Some(payloads.draw(&flight.job, &mut cores[core])?);
+                let datapath = cores[core].datapath(flight.job.mode);
+                flight.payload = Some(payloads.draw(&flight.job, datapath)?);
             }
             recycler.expect(&flight);
             dispatcher.expect(core);
             cores[core].order.push_back(flight);
         }
+        input.fill_link(now, &mut cores, host)?;
 
-        if audience.watches(now) {
-            audience.cycle(&Trackers::new(chip, now, &cores, loader.bus(), recycler.bus()))?;
+        if host.observers.watched.contains(&now) {
+            let is_waiting = host.next_chance(|_| now) <= now;
+            host.observers
+                .cycle(&Trackers::new(chip, now, &cores, &input, &recycler, is_waiting))?;
         }
         let mut next = now + 1;
-        if recycler.is_empty() && loader.is_empty() {
-            match loader.next_arrival() {
-                Some(arrival) => next = next.max(arrival),
-                None => return Ok(payloads.map(|payloads| payloads.verified_blocks)),
+        if recycler.is_empty() && input.oldest().is_none() {
+            match host.next_chance(|_| now) {
+                NEVER => return Ok(payloads.map(|payloads| payloads.verified_blocks)),
+                arrival => next = next.max(arrival),
             }
         }
 
         // One step of everything. The recycler goes first, for the one same-cycle path.
-        recycler.deliver(now, audience)?;
+        recycler.step_link(now, host)?;
         if let Some(flight) = recycler.step_bus(now, &mut cores) {
             let core = flight.job.core;
             if let Some(payloads) = &mut payloads {
-                payloads.check(&flight, &mut cores[core])?;
+                payloads.check(&flight, cores[core].datapath(flight.job.mode))?;
             }
             dispatcher.wake(core);
-            recycler.send_home(flight, audience)?;
+            recycler.send_home(flight, host)?;
+        }
+        if let Some(core) = recycler.step_write_port(now, &mut cores) {
+            dispatcher.wake(core);
         }
         dispatcher.step(now, &mut cores, payloads.as_ref(), |core| {
-            loader.entrance.finished(core);
+            input.placer.finished(core);
             recycler.result_ready();
-        });
-        if let Some(core) = loader.step(now, &mut cores, audience)? {
+        })?;
+        if let Some(core) = input.step(now, &mut cores) {
             dispatcher.wake(core);
         }
 
         now = next;
+        if now.is_multiple_of(CYCLES_BETWEEN_PROGRESS) {
+            host.report_progress(now)?;
+        }
         if now >= limits::CYCLE
-            && let Some(packet) = recycler.oldest(&cores).or(loader.waiting())
+            && let Some(packet) = recycler.oldest(&cores).or(input.oldest())
         {
             return Err(Error::TooLong { packet });
         }

@@ -1,12 +1,12 @@
-//! From the output buffers to the host: `ofifo_state`, the output bus, the output FIFO and the link.
+//! From the output buffers to the host: the shared buffer, `ofifo_state`, the output bus, the output
+//! FIFO and the link.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::Flight;
 use super::core::CoreUnit;
+use super::flight::{Flight, Transfer};
 use super::link::Wire;
-use super::trackers::Transfer;
-use crate::observer::Audience;
+use crate::host::Host;
 use crate::{Chip, Error, Scheduler};
 
 pub(super) struct Recycler {
@@ -17,7 +17,12 @@ pub(super) struct Recycler {
     in_flight: usize,
     /// Finished and not yet granted the bus.
     results: usize,
-    bus: Option<Transfer>,
+    pub(super) bus: Option<Transfer>,
+    /// The result on the bus, if it comes from the shared buffer and not from its core.
+    pub(super) leaving_shared: Option<Box<Flight>>,
+    /// The other results that are whole in the shared buffer, by sequence number.
+    shared: BTreeMap<u64, Box<Flight>>,
+    pub(super) write_port: Option<Transfer>,
     link: Option<Wire<Box<Flight>>>,
 }
 
@@ -29,23 +34,33 @@ impl Recycler {
             in_flight: 0,
             results: 0,
             bus: None,
+            leaving_shared: None,
+            shared: BTreeMap::new(),
+            write_port: None,
             link: Wire::new(chip, |link| link.output_fifo),
         }
-    }
-
-    pub(super) fn bus(&self) -> Option<Transfer> {
-        self.bus
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.in_flight == 0
     }
 
+    pub(super) fn fifo_slots_taken(&self) -> u32 {
+        self.link.as_ref().map_or(0, |link| link.slots - link.free_slots)
+    }
+
+    pub(super) fn shared_slots_taken(&self) -> u32 {
+        self.shared.len() as u32
+            + u32::from(self.write_port.is_some())
+            + u32::from(self.leaving_shared.is_some())
+    }
+
     /// The number of the oldest packet in flight.
     pub(super) fn oldest(&self, cores: &[CoreUnit<'_>]) -> Option<u64> {
+        let at_cores = cores.iter().filter_map(|core| core.order.front());
+        let shared = self.shared.values().chain(&self.leaving_shared);
         let on_link = self.link.as_ref().and_then(Wire::oldest);
-        let flights = cores.iter().filter_map(|core| core.order.front()).chain(on_link);
-        flights.map(|flight| flight.record.packet).min()
+        at_cores.chain(shared).chain(on_link).map(|flight| flight.record.packet).min()
     }
 
     pub(super) fn expect(&mut self, flight: &Flight) {
@@ -61,53 +76,92 @@ impl Recycler {
         self.results += 1;
     }
 
-    /// Gives a free bus to the oldest result that is first at its core and first of its stream.
     #[inline]
     pub(super) fn grant(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) {
-        let fifo_full = self.link.as_ref().is_some_and(|link| link.free_slots == 0);
-        if self.results == 0 || self.bus.is_some() || fifo_full {
+        if self.results == 0 {
             return;
         }
-        let hit = |queue: &&mut VecDeque<(u64, usize)>| {
-            queue.front().is_some_and(|&(sequence, core)| {
-                cores[core].results > 0 && cores[core].order[0].sequence == sequence
+        if self.bus.is_none() && self.link.as_ref().is_none_or(|link| link.free_slots > 0) {
+            self.grant_bus(now, cores);
+        }
+        if self.write_port.is_none()
+            && self.shared_slots_taken() < self.scheduler.shared_output_buffer
+        {
+            self.grant_write_port(now, cores);
+        }
+    }
+
+    /// To the oldest result that is first of its stream, and in the shared buffer or on offer.
+    fn grant_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) {
+        let can_leave = |stream: &&mut VecDeque<(u64, usize)>| {
+            stream.front().is_some_and(|&(sequence, core)| {
+                cores[core].on_offer() == Some(sequence) || self.shared.contains_key(&sequence)
             })
         };
-        let oldest = self.streams.iter_mut().filter(hit).min_by_key(|queue| queue[0].0);
-        let Some((_, core)) = oldest.and_then(VecDeque::pop_front) else { return };
-        let flight = &mut cores[core].order[0];
+        let oldest = self.streams.iter_mut().filter(can_leave).min_by_key(|stream| stream[0].0);
+        let Some((sequence, core)) = oldest.and_then(VecDeque::pop_front) else { return };
+        self.leaving_shared = self.shared.remove(&sequence);
+        let flight =
+            self.leaving_shared.as_deref_mut().unwrap_or_else(|| cores[core].begin_giving_up());
         flight.record.leaving = now;
         self.results -= 1;
-        self.bus = Some(Transfer { core, beat: 0, beats: flight.job.timing.beats_out });
+        self.bus = Some(Transfer::new(core, flight.job.timing.beats_out));
         if let Some(link) = &mut self.link {
             link.free_slots -= 1;
         }
     }
 
+    /// To the oldest result on offer.
+    fn grant_write_port(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) {
+        let offers =
+            cores.iter().enumerate().filter_map(|(core, unit)| Some((unit.on_offer()?, core)));
+        if let Some((_, core)) = offers.min() {
+            let flight = cores[core].begin_giving_up();
+            flight.record.moved = Some(now);
+            self.write_port = Some(Transfer::new(core, flight.job.timing.beats_out));
+        }
+    }
+
     /// One cycle of the link.
     #[inline]
-    pub(super) fn deliver(&mut self, now: u64, audience: &mut Audience<'_>) -> Result<(), Error> {
+    pub(super) fn step_link(&mut self, now: u64, host: &mut Host<'_>) -> Result<(), Error> {
         let Some(link) = &mut self.link else { return Ok(()) };
-        link.step();
-        while let Some(mut flight) = link.across.pop_front() {
-            link.free_slots += 1;
+        link.free_slots += link.step(now);
+        while let Some((mut flight, delivered)) = link.receive(now + 1) {
             self.in_flight -= 1;
-            flight.record.delivered = now + 1;
-            audience.retired(&flight.record, &flight.job.timing)?;
+            flight.record.delivered = delivered;
+            host.delivered(&flight.job, &flight.record)?;
         }
         Ok(())
     }
 
-    /// One beat. Returns the packet whose last beat it was.
+    /// One beat into the shared buffer. Returns the core whose result is now whole there.
+    #[inline]
+    pub(super) fn step_write_port(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+    ) -> Option<usize> {
+        let transfer = self.write_port.take_if(Transfer::step)?;
+        let flight = cores[transfer.core].end_giving_up(now);
+        self.shared.insert(flight.sequence, flight);
+        Some(transfer.core)
+    }
+
+    /// One beat of the output bus. Returns the packet whose last beat it was.
     #[inline]
     pub(super) fn step_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<Box<Flight>> {
-        self.bus.take_if(Transfer::step).map(|transfer| cores[transfer.core].retire(now))
+        let transfer = self.bus.take_if(Transfer::step)?;
+        let mut flight =
+            self.leaving_shared.take().unwrap_or_else(|| cores[transfer.core].end_giving_up(now));
+        flight.record.retired = now + 1;
+        Some(flight)
     }
 
     pub(super) fn send_home(
         &mut self,
         mut flight: Box<Flight>,
-        audience: &mut Audience<'_>,
+        host: &mut Host<'_>,
     ) -> Result<(), Error> {
         if let Some(link) = &mut self.link {
             let (number, bits) = (flight.record.packet, flight.job.timing.output_bits);
@@ -116,6 +170,6 @@ impl Recycler {
         }
         self.in_flight -= 1;
         flight.record.delivered = flight.record.retired;
-        audience.retired(&flight.record, &flight.job.timing)
+        host.delivered(&flight.job, &flight.record)
     }
 }

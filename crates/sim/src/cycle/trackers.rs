@@ -2,25 +2,11 @@
 
 use wbsim_hardware::StageState;
 
-use super::Flight;
 use super::core::{CoreUnit, WorkState};
-use crate::Chip;
-
-/// A packet on a bus.
-#[derive(Clone, Copy)]
-pub(super) struct Transfer {
-    pub(super) core: usize,
-    pub(super) beat: u64,
-    pub(super) beats: u64,
-}
-
-impl Transfer {
-    /// Moves one beat; true if it was the last.
-    pub(super) fn step(&mut self) -> bool {
-        self.beat += 1;
-        self.beat == self.beats
-    }
-}
+use super::flight::{Flight, Transfer};
+use super::input::Input;
+use super::recycler::Recycler;
+use crate::{Chip, Record};
 
 /// What a core spends a cycle on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +18,7 @@ pub enum Activity {
     Busy,
     /// Finished, but the result can go nowhere yet.
     Blocked,
-    /// It has no output buffer, and its result is on the bus.
+    /// It has no output buffer, and its result is on the bus or moving into the shared buffer.
     Draining,
     /// None of these.
     Idle,
@@ -44,6 +30,8 @@ pub enum Activity {
 pub struct Beat<'a> {
     /// The packet's number.
     pub packet: u64,
+    /// Its request's number.
+    pub request: u64,
     /// Its core.
     pub core: usize,
     /// Which beat of the packet this is, from 0.
@@ -56,22 +44,24 @@ pub struct Beat<'a> {
 /// The trackers of SiWB's Fig. 8, the buses and the stages. A method that takes a core panics if
 /// the chip has no such core.
 pub struct Trackers<'a> {
-    unbuffered: bool,
+    chip: &'a Chip,
     now: u64,
     cores: &'a [CoreUnit<'a>],
-    input: Option<Transfer>,
-    output: Option<Transfer>,
+    input: &'a Input<'a>,
+    recycler: &'a Recycler,
+    host_is_waiting: bool,
 }
 
 impl<'a> Trackers<'a> {
     pub(super) fn new(
-        chip: &Chip,
+        chip: &'a Chip,
         now: u64,
         cores: &'a [CoreUnit<'a>],
-        input: Option<Transfer>,
-        output: Option<Transfer>,
+        input: &'a Input<'a>,
+        recycler: &'a Recycler,
+        host_is_waiting: bool,
     ) -> Self {
-        Self { unbuffered: chip.scheduler.output_buffer == 0, now, cores, input, output }
+        Self { chip, now, cores, input, recycler, host_is_waiting }
     }
 
     /// The cycle.
@@ -110,17 +100,51 @@ impl<'a> Trackers<'a> {
 
     /// `ofifo_state`: the sequence number being retired, or 0.
     pub fn ofifo_state(&self) -> u64 {
-        self.output.map_or(0, |transfer| self.cores[transfer.core].order[0].sequence)
+        self.leaving().map_or(0, |(_, flight)| flight.sequence)
+    }
+
+    fn leaving(&self) -> Option<(Transfer, &'a Flight)> {
+        let transfer = self.recycler.bus?;
+        let from_core = || self.cores[transfer.core].order.front();
+        Some((transfer, self.recycler.leaving_shared.as_ref().or_else(from_core)?))
+    }
+
+    /// Whether the host has a packet that has arrived and has not been picked.
+    pub fn host_is_waiting(&self) -> bool {
+        self.host_is_waiting
+    }
+
+    /// The taken slots of the link's input FIFO; 0 without a link.
+    pub fn input_fifo(&self) -> u32 {
+        self.input.fifo_slots_taken()
+    }
+
+    /// The taken slots of the link's output FIFO; 0 without a link.
+    pub fn output_fifo(&self) -> u32 {
+        self.recycler.fifo_slots_taken()
+    }
+
+    /// The taken slots of the shared output buffer.
+    pub fn shared_buffer(&self) -> u32 {
+        self.recycler.shared_slots_taken()
+    }
+
+    /// How many keys a core holds, or is setting up.
+    pub fn held_keys(&self, core: usize) -> u32 {
+        self.cores[core].held_keys
     }
 
     /// What a core spends this cycle on.
     pub fn activity(&self, core: usize) -> Activity {
-        let on_bus = self.output.is_some_and(|transfer| transfer.core == core);
         match self.cores[core].state {
             WorkState::Idle => Activity::Idle,
             WorkState::Setup(_) => Activity::Setup,
             WorkState::Running => Activity::Busy,
-            WorkState::Holding if self.unbuffered && on_bus => Activity::Draining,
+            WorkState::Holding
+                if self.chip.scheduler.output_buffer == 0 && self.cores[core].giving_up =>
+            {
+                Activity::Draining
+            }
             WorkState::Holding => Activity::Blocked,
         }
     }
@@ -137,19 +161,28 @@ impl<'a> Trackers<'a> {
 
     /// What the input bus carries.
     pub fn input_bus(&self) -> Option<Beat<'a>> {
-        let transfer = self.input?;
+        let transfer = self.input.bus?;
         let flight = self.cores[transfer.core].order.back()?;
         Some(beat(transfer, flight, flight.payload.as_ref().map(|payload| &payload.input[..])))
     }
 
     /// What the output bus carries.
     pub fn output_bus(&self) -> Option<Beat<'a>> {
-        let transfer = self.output?;
-        let flight = self.cores[transfer.core].order.front()?;
-        Some(beat(transfer, flight, flight.payload.as_ref().map(|payload| &payload.output[..])))
+        self.leaving().map(|(transfer, flight)| result_beat(transfer, flight))
+    }
+
+    /// What is moving into the shared output buffer.
+    pub fn shared_bus(&self) -> Option<Beat<'a>> {
+        let transfer = self.recycler.write_port?;
+        Some(result_beat(transfer, self.cores[transfer.core].order.front()?))
     }
 }
 
+fn result_beat(transfer: Transfer, flight: &Flight) -> Beat<'_> {
+    beat(transfer, flight, flight.payload.as_ref().map(|payload| &payload.output[..]))
+}
+
 fn beat<'a>(transfer: Transfer, flight: &Flight, data: Option<&'a [u8]>) -> Beat<'a> {
-    Beat { packet: flight.record.packet, core: transfer.core, beat: transfer.beat, data }
+    let Record { packet, request, .. } = flight.record;
+    Beat { packet, request, core: transfer.core, beat: transfer.beat, data }
 }

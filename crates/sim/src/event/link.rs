@@ -1,33 +1,47 @@
 //! One direction of the host link, with its FIFO.
 
-use super::recurrences::Slots;
+use super::slots::{Slots, Visitor};
 use crate::{Chip, Link, limits};
 
 pub(super) struct Lane {
     link: Link,
     clock_mhz: f64,
-    free_at_tick: u128,
+    pub(super) latency: u64,
+    /// The last transfer ends this many ticks into this cycle.
+    pub(super) end_cycle: u64,
+    end_ticks: u64,
     pub(super) fifo: Slots,
 }
 
 impl Lane {
-    pub(super) fn inward(chip: &Chip) -> Option<Self> {
-        chip.link.map(|link| Self::new(chip, link, link.input_fifo))
+    pub(super) fn new(chip: &Chip, depth: fn(&Link) -> u32) -> Option<Self> {
+        chip.link.map(|link| Self {
+            link,
+            clock_mhz: chip.clock_mhz(),
+            latency: chip.link_latency(),
+            end_cycle: 0,
+            end_ticks: 0,
+            fifo: Slots::new(depth(&link)),
+        })
     }
 
-    pub(super) fn outward(chip: &Chip) -> Option<Self> {
-        chip.link.map(|link| Self::new(chip, link, link.output_fifo))
-    }
-
-    fn new(chip: &Chip, link: Link, depth: u32) -> Self {
-        Self { link, clock_mhz: chip.clock_mhz(), free_at_tick: 0, fifo: Slots::new(depth) }
-    }
-
-    /// Carries a packet that may set out at `earliest`, and returns the first cycle that has it all.
+    /// Carries a packet that may set out at `earliest`, and returns the transfer's end, rounded up.
     pub(super) fn cross(&mut self, earliest: u64, bits: u64) -> u64 {
-        let begin = self.free_at_tick.max(u128::from(earliest) * Link::TICKS_PER_CYCLE);
-        self.free_at_tick = begin.saturating_add(self.link.ticks(bits, self.clock_mhz));
+        if self.end_cycle < earliest {
+            (self.end_cycle, self.end_ticks) = (earliest, 0);
+        }
+        let ticks =
+            self.link.ticks(bits, self.clock_mhz).saturating_add(u128::from(self.end_ticks));
+        let cycles = u128::from(self.end_cycle) + ticks / Link::TICKS_PER_CYCLE;
         // Past the limit the run is refused, so the exact value no longer matters.
-        self.free_at_tick.div_ceil(Link::TICKS_PER_CYCLE).min(u128::from(limits::CYCLE) + 1) as u64
+        self.end_cycle = cycles.min(u128::from(limits::CYCLE) + 1) as u64;
+        self.end_ticks = (ticks % Link::TICKS_PER_CYCLE) as u64;
+        self.end_cycle + u64::from(self.end_ticks > 0)
+    }
+
+    pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
+        visitor.time(&mut self.end_cycle);
+        visitor.value(self.end_ticks);
+        self.fifo.visit(visitor);
     }
 }

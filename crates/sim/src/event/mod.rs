@@ -1,25 +1,70 @@
-//! `event` fidelity: recurrences, whose work does not depend on the number of cycles.
+//! `event` fidelity: times follow from recurrences, so the work does not depend on the number of
+//! cycles.
+//!
+//! There are two kinds of decision, and they are made in order of time: the [`dispatcher`] picks a
+//! packet and places it, and the [`recycler`] lets a result onto the output bus or into the shared
+//! buffer. All other times follow from those. Where results can only leave in the order of entry,
+//! the recycler has nothing to decide, and [`one_pass`] takes its place.
 
-mod front;
-mod global;
+mod contest;
+mod dispatcher;
+mod finishes;
 mod link;
-mod per_tenant;
+mod one_pass;
+mod period;
 mod recurrences;
+mod recycler;
+mod slots;
 
-use crate::entrance::Entrance;
-use crate::intake::Intake;
-use crate::observer::Audience;
+use self::dispatcher::Dispatcher;
+use self::one_pass::OnePass;
+use self::period::PeriodFinder;
+use self::recycler::Recycler;
+use crate::host::Host;
+use crate::policy::Placer;
 use crate::{Chip, Error, Order};
 
-pub(crate) fn run(
-    chip: &Chip,
-    intake: Intake<'_>,
-    entrance: Entrance<'_>,
-    audience: &mut Audience<'_>,
+pub(crate) fn run<'a>(
+    chip: &'a Chip,
+    host: &mut Host<'_>,
+    placer: Placer<'a>,
 ) -> Result<(), Error> {
-    let front = front::Front::new(chip, entrance);
-    match chip.scheduler.order {
-        Order::Global => global::run(chip, intake, front, audience),
-        Order::PerTenant => per_tenant::run(chip, intake, front, audience),
+    let dispatcher = Dispatcher::new(chip, placer);
+    if chip.scheduler.order == Order::Global && chip.scheduler.shared_output_buffer == 0 {
+        run_in_one_pass(chip, host, dispatcher)
+    } else {
+        run_in_order_of_time(chip, host, dispatcher)
     }
+}
+
+#[inline(never)]
+fn run_in_order_of_time(
+    chip: &Chip,
+    host: &mut Host<'_>,
+    mut dispatcher: Dispatcher<'_>,
+) -> Result<(), Error> {
+    let mut recycler = Recycler::new(chip);
+    while let Some((job, record)) = dispatcher.next(host, &mut recycler)? {
+        recycler.take(job, record, &mut dispatcher.finishes);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn run_in_one_pass(
+    chip: &Chip,
+    host: &mut Host<'_>,
+    mut dispatcher: Dispatcher<'_>,
+) -> Result<(), Error> {
+    let mut cores = OnePass::new(chip);
+    let mut finder = PeriodFinder::new(chip);
+    while let Some((job, mut record)) = dispatcher.next(host, &mut cores)? {
+        cores.time(&job, &mut record)?;
+        dispatcher.finishes.add(record.finish, job.core);
+        host.delivered(&job, &record)?;
+        if let Some(stretch) = host.stretch_after(&job, finder.shortest_stretch) {
+            finder.watch((job, record), &stretch, &mut dispatcher, &mut cores, host)?;
+        }
+    }
+    Ok(())
 }

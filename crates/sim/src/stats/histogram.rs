@@ -1,92 +1,111 @@
 //! Percentiles in bounded memory.
-//!
-//! The layout is HdrHistogram's, cut down to what the hot loop can afford twice for every packet.
 
-use super::Spread;
+use std::collections::BTreeMap;
 
-/// Buckets for each doubling: their width is under 0.1% of their values.
-const PRECISION_BITS: u32 = 10;
+use serde::{Deserialize, Serialize};
 
+/// A distribution of cycle counts. Percentiles are by nearest rank, exact below 2048 and otherwise
+/// at most 0.1% too high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Spread {
+    /// Exact.
+    pub mean: f64,
+    /// The median.
+    pub p50: u64,
+    /// The 90th percentile.
+    pub p90: u64,
+    /// The 99th percentile.
+    pub p99: u64,
+    /// The 99.9th percentile.
+    pub p999: u64,
+    /// Exact.
+    pub max: u64,
+}
+
+/// A bucket's width is under 0.1% of its values.
+type Buckets = super::buckets::Buckets<10>;
+
+/// Counts of cycles, from which percentiles can be read.
 #[derive(Clone, Default)]
-pub(super) struct Histogram {
-    counts: Vec<u64>,
+pub struct Histogram {
+    /// Narrow, so that a thousand tenants' histograms stay small. What overflows goes to `carries`.
+    counts: Vec<u16>,
+    carries: BTreeMap<usize, u64>,
     sum: u128,
     max: u64,
 }
 
-#[inline]
-fn bucket(value: u64) -> usize {
-    let shift = (value | 1 << PRECISION_BITS).ilog2() - PRECISION_BITS;
-    ((shift as usize) << PRECISION_BITS) + (value >> shift) as usize
-}
-
-fn highest_in(bucket: usize) -> u64 {
-    let shift = (bucket >> PRECISION_BITS).saturating_sub(1);
-    let leading_bits = (bucket - (shift << PRECISION_BITS)) as u64;
-    leading_bits << shift | ((1 << shift) - 1)
-}
-
 impl Histogram {
-    #[inline]
-    pub(super) fn record(&mut self, value: u64) {
+    /// Counts one value.
+    #[inline(always)]
+    pub fn record(&mut self, value: u64) {
         self.sum += u128::from(value);
         self.max = self.max.max(value);
-        if bucket(value) >= self.counts.len() {
-            self.grow();
-        }
-        self.counts[bucket(value)] += 1;
-    }
-
-    /// The same for many values. In a steady state they are all equal.
-    pub(super) fn record_all(&mut self, values: &[u64]) {
-        match values {
-            [first, rest @ ..]
-                if rest.iter().fold(0, |bits, value| bits | (value ^ first)) == 0 =>
-            {
-                self.record_in_one_bucket(values);
-            }
-            _ => values.iter().for_each(|&value| self.record(value)),
+        match self.counts.get_mut(Buckets::of(value)) {
+            Some(count) if *count < u16::MAX => *count += 1,
+            _ => self.count(Buckets::of(value), 1),
         }
     }
 
-    /// The same for values that never fall, so that each bucket is visited once.
-    pub(super) fn record_rising(&mut self, mut values: &[u64]) {
-        while let Some(&first) = values.first() {
-            let highest = highest_in(bucket(first));
-            let (together, rest) =
-                values.split_at(values.iter().take_while(|&&value| value <= highest).count());
-            self.record_in_one_bucket(together);
-            values = rest;
+    pub(super) fn record_times(&mut self, value: u64, times: u64) {
+        self.sum += u128::from(value) * u128::from(times);
+        self.max = self.max.max(value);
+        self.count(Buckets::of(value), times);
+    }
+
+    /// Counts `count` values, from `first` up in steps of `step`.
+    pub(super) fn record_rising(&mut self, first: u64, step: u64, count: u64) {
+        let last = first + (count - 1) * step;
+        self.sum += u128::from(first + last) * u128::from(count) / 2;
+        self.max = self.max.max(last);
+        Buckets::runs(first, step, count)
+            .for_each(|(value, run)| self.count(Buckets::of(value), run));
+    }
+
+    #[inline(never)]
+    fn count(&mut self, bucket: usize, more: u64) {
+        if self.counts.len() <= bucket {
+            let length = (bucket + 1).next_multiple_of(1024);
+            self.counts.reserve_exact(length - self.counts.len());
+            self.counts.resize(length, 0);
+        }
+        let total = u64::from(self.counts[bucket]) + more;
+        self.counts[bucket] = total as u16;
+        if total > u64::from(u16::MAX) {
+            *self.carries.entry(bucket).or_default() += total & !u64::from(u16::MAX);
         }
     }
 
-    /// The last value is the greatest.
-    fn record_in_one_bucket(&mut self, values: &[u64]) {
-        let Some((&last, others)) = values.split_last() else { return };
-        self.record(last);
-        self.counts[bucket(last)] += others.len() as u64;
-        self.sum += others.iter().map(|&value| u128::from(value)).sum::<u128>();
+    /// Counts all the values of another.
+    pub fn add(&mut self, other: &Self) {
+        self.sum += other.sum;
+        self.max = self.max.max(other.max);
+        let filled = other.counts().into_iter().enumerate().filter(|&(_, count)| count > 0);
+        filled.for_each(|(bucket, count)| self.count(bucket, count));
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        self.counts.resize((bucket(self.max) + 1).next_multiple_of(1 << PRECISION_BITS), 0);
+    fn counts(&self) -> Vec<u64> {
+        let mut counts: Vec<u64> = self.counts.iter().map(|&count| u64::from(count)).collect();
+        self.carries.iter().for_each(|(&bucket, carry)| counts[bucket] += carry);
+        counts
     }
 
     /// `None` if nothing was recorded.
-    pub(super) fn spread(&self) -> Option<Spread> {
-        let total: u64 = self.counts.iter().sum();
+    pub fn spread(&self) -> Option<Spread> {
+        let counts = self.counts();
+        let total: u64 = counts.iter().sum();
         if total == 0 {
             return None;
         }
-        let (mut bucket, mut seen) = (0, self.counts[0]);
+        let (mut bucket, mut seen) = (0, counts[0]);
         let [p50, p90, p99, p999] = [500, 900, 990, 999].map(|per_mille: u128| {
             let rank = (u128::from(total) * per_mille).div_ceil(1000) as u64;
             while seen < rank {
                 bucket += 1;
-                seen += self.counts[bucket];
+                seen += counts[bucket];
             }
-            highest_in(bucket).min(self.max)
+            Buckets::highest_in(bucket).min(self.max)
         });
         Some(Spread { mean: self.sum as f64 / total as f64, p50, p90, p99, p999, max: self.max })
     }

@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::breakdown::Breakdown;
+use super::histogram::Spread;
+use super::trend::Sample;
+
 /// The result of a run.
 ///
 /// Counts cover the whole run. Rates, utilization and latencies leave the warm-up out.
@@ -10,24 +14,42 @@ use serde::{Deserialize, Serialize};
 pub struct Summary {
     /// From cycle 0 until the last packet has left.
     pub cycles: u64,
+    /// Requests.
+    #[serde(default)]
+    pub requests: u64,
+    /// Their own bytes, before they were rounded up to blocks.
+    #[serde(default)]
+    pub request_bytes: u64,
     /// Packets.
     pub packets: u64,
     /// Blocks.
     pub blocks: u64,
     /// The bits of those blocks.
     pub bits: u64,
+    /// Requests over time.
+    #[serde(default)]
+    pub requests_per_second: f64,
     /// Bits over time.
     pub throughput_gbps: f64,
     /// Busy cycles over cores times cycles.
     pub utilization: f64,
-    /// From arrival until the host has the result, so any backlog is included.
+    /// Of requests: from arrival until the host has all results, so any backlog is included.
     pub latency_cycles: Spread,
-    /// From acceptance to retirement.
+    /// Of packets: from acceptance to retirement.
     pub transit_cycles: Spread,
+    /// Where the latency goes, in cycles. A report saved by wbsim 0.1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Breakdown>,
+    /// What the percentiles rest on; `None` if all requests arrived in one cycle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Sample>,
     /// The cycle in which the first packet after the warm-up arrived.
     pub first_arrival_cycle: u64,
     /// The rate at which packets arrived; `None` if they all arrived in one cycle.
     pub offered_gbps: Option<f64>,
+    /// Some tenant is a closed loop, so the offered load depends on the chip.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closed_loop: bool,
     /// Packets came faster than the chip could take them, so latency grows with the run's length.
     pub overloaded: bool,
     /// What kept throughput from being higher.
@@ -38,30 +60,14 @@ pub struct Summary {
     /// At `datapath` fidelity, the blocks whose result equalled the reference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verified_blocks: Option<u64>,
+    /// The shared output buffer, if the chip has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared_buffer: Option<SharedBufferSummary>,
     /// Each core.
     pub cores: Vec<CoreSummary>,
     /// Each tenant, where the workload has them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tenants: Vec<TenantSummary>,
-}
-
-/// A distribution of cycle counts. Percentiles are by nearest rank, exact below 2048 and otherwise
-/// at most 0.1% too high.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Spread {
-    /// Exact.
-    pub mean: f64,
-    /// The median.
-    pub p50: u64,
-    /// The 90th percentile.
-    pub p90: u64,
-    /// The 99th percentile.
-    pub p99: u64,
-    /// The 99.9th percentile.
-    pub p999: u64,
-    /// Exact.
-    pub max: u64,
 }
 
 /// The part of a run after its warm-up.
@@ -76,6 +82,16 @@ pub struct Measured {
     pub packets: u64,
     /// Their bits.
     pub bits: u64,
+}
+
+/// The use of the shared output buffer, over the whole run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SharedBufferSummary {
+    /// The results that went through it.
+    pub packets: u64,
+    /// The slots taken, on average over time.
+    pub mean_slots_taken: f64,
 }
 
 /// One core. Its five kinds of cycles add up to the run's.
@@ -101,7 +117,7 @@ pub struct CoreSummary {
     pub busy_cycles: u64,
     /// Finished, with nowhere to put the result.
     pub blocked_cycles: u64,
-    /// Sending a result itself, for want of an output buffer.
+    /// Giving up a result itself, for want of an output buffer.
     pub draining_cycles: u64,
     /// All other cycles.
     pub idle_cycles: u64,
@@ -115,26 +131,58 @@ pub struct CoreSummary {
 pub struct TenantSummary {
     /// Its name.
     pub name: String,
+    /// Its requests.
+    #[serde(default)]
+    pub requests: u64,
+    /// Their own bytes.
+    #[serde(default)]
+    pub request_bytes: u64,
     /// Its packets.
     pub packets: u64,
+    /// Its requests over the run's time.
+    #[serde(default)]
+    pub requests_per_second: f64,
     /// Its share of the run's throughput.
     pub throughput_gbps: f64,
-    /// Its packets' latency; `None` if it had none.
+    /// Its share of the offered load.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offered_gbps: Option<f64>,
+    /// Its requests' latency; `None` if it had none.
     pub latency_cycles: Option<Spread>,
-    /// Whose packets its packets waited for, longest wait first.
+    /// Where that latency goes, in cycles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Breakdown>,
+    /// What its percentiles rest on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Sample>,
+    /// Its waiting work kept growing, so its latency grows with the run's length.
+    #[serde(default)]
+    pub overloaded: bool,
+    /// It was overloaded, or went unserved for a quarter of the run, while some other tenant waited
+    /// less than a tenth as long.
+    #[serde(default)]
+    pub starved: bool,
+    /// The longest time, warm-up included, in which it had a request waiting and no packet picked.
+    #[serde(default)]
+    pub longest_unserved_cycles: u64,
+    /// Whom its requests waited behind, longest wait first. That tenant may itself have been waiting
+    /// for another. After the first 16, one last entry stands for all others.
     pub held_by: Vec<HeldBy>,
 }
 
-/// The waiting that one tenant caused another, or itself.
+/// The time that one tenant waited behind another, or behind itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldBy {
-    /// The tenant waited for; empty for packets without one.
+    /// The tenant in front; empty for packets without one.
     pub tenant: String,
-    /// Cycles, summed over the waiting packets.
+    /// Whole cycles, summed over the waiting requests.
     pub cycles: f64,
     /// Its share of all their waiting.
     pub share: f64,
+    /// If this entry is the remainder: how many tenants it stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub others: Option<usize>,
 }
 
 /// What kept throughput from being higher.

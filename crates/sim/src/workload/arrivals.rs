@@ -71,9 +71,10 @@ impl ArrivalClock {
         Ok(Self { rate, cycles_per_bit, elapsed_bits: 0.0, left_in_burst: 0, random })
     }
 
-    /// The arrival of the next packet, which has `bits`.
-    pub(super) fn next(&mut self, bits: u64) -> u64 {
-        let bits = bits as f64;
+    /// The arrival of the next packet, which has `bits`. If it begins a burst, the gap before it is
+    /// that of packets with `bits_in_burst` each.
+    #[inline]
+    pub(super) fn next(&mut self, bits: f64, bits_in_burst: f64) -> u64 {
         let mut lead = 0.0;
         match self.rate.arrivals {
             Arrivals::Constant => lead = bits,
@@ -81,7 +82,7 @@ impl ArrivalClock {
             Arrivals::Bursts => {
                 if self.left_in_burst == 0 {
                     self.left_in_burst = self.rate.burst_packets;
-                    let burst_bits = bits * f64::from(self.rate.burst_packets);
+                    let burst_bits = bits_in_burst * f64::from(self.rate.burst_packets);
                     self.elapsed_bits += burst_bits * self.random.exponential();
                 }
                 self.left_in_burst -= 1;

@@ -6,7 +6,7 @@ use wbsim_hardware::ParameterError;
 
 use super::arrivals::ArrivalClock;
 use super::random::{Purpose, Random};
-use super::{RUN_LENGTH, Rate, Workload};
+use super::{Backlog, RUN_LENGTH, Rate, Workload};
 use crate::scheduler::within;
 use crate::{Chip, Error, Packet};
 
@@ -26,6 +26,29 @@ pub enum Cores {
     Bursty(u32),
     /// SiWB's uneven degree `d`: `d + 1` packets for core 0, then `d + 1` rounds of the others.
     Uneven(u32),
+}
+
+impl Cores {
+    /// After how many packets the pattern repeats, and the mean over those of a figure of each core.
+    /// `None` for a random pattern.
+    fn period_and_mean(&self, of_core: &[f64]) -> Option<(u64, f64)> {
+        let mean_of_all = of_core.iter().sum::<f64>() / of_core.len() as f64;
+        match self {
+            Self::Sequence(cores) => {
+                let sum: f64 = cores.iter().map(|&core| of_core[core as usize]).sum();
+                Some((cores.len() as u64, sum / cores.len() as f64))
+            }
+            Self::RoundRobin => Some((of_core.len() as u64, mean_of_all)),
+            Self::Uneven(degree) => {
+                Some(((u64::from(*degree) + 1) * of_core.len() as u64, mean_of_all))
+            }
+            Self::Uniform | Self::Zipf(_) | Self::Bursty(_) => None,
+        }
+    }
+}
+
+fn common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 /// What a [`Generator`] makes.
@@ -61,7 +84,11 @@ pub struct Generator {
     keys: u32,
     key_random: Random,
     /// With the bits of a packet for each core.
-    clock: Option<(ArrivalClock, Vec<u64>)>,
+    clock: Option<(ArrivalClock, Vec<f64>)>,
+    /// The mean bits of a packet, where the first packets of bursts would be no fair sample.
+    bits_in_burst: Option<f64>,
+    /// The length of the pattern of cores, unless it is random.
+    period: Option<u64>,
 }
 
 enum Chooser {
@@ -89,8 +116,12 @@ impl Generator {
         }
         let bits = |core: usize| {
             let blocks = traffic.blocks.map_or(batch(core), |blocks| blocks.get().min(batch(core)));
-            chip.kind(core).modes[0].design.cost(blocks).payload_bits
+            chip.kind(core).modes[0].design.cost(blocks).payload_bits as f64
         };
+        let bits: Vec<f64> = (0..cores).map(bits).collect();
+        let (period, mean_bits) = traffic.cores.period_and_mean(&bits).unzip();
+        let burst = traffic.rate.map_or(1, |rate| u64::from(rate.burst_packets));
+        let in_step = period.is_some_and(|period| common_divisor(period, burst) > 1);
         let clock =
             |rate: Rate| ArrivalClock::new(rate, chip.clock_mhz(), random(Purpose::Arrivals));
         let clock = traffic.rate.map(clock).transpose()?;
@@ -100,26 +131,24 @@ impl Generator {
             blocks: traffic.blocks,
             keys: traffic.keys,
             key_random: random(Purpose::Keys),
-            clock: clock.map(|clock| (clock, (0..cores).map(bits).collect())),
+            clock: clock.map(|clock| (clock, bits)),
+            bits_in_burst: mean_bits.filter(|_| in_step),
+            period,
         })
-    }
-
-    fn next_count(&mut self) -> usize {
-        let count = self.remaining.min(RUN_LENGTH as u64);
-        self.remaining -= count;
-        count as usize
     }
 }
 
 impl Workload for Generator {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
-        let count = self.next_count();
+        let count = self.remaining.min(RUN_LENGTH as u64) as usize;
+        self.remaining -= count as u64;
         let from = packets.len();
         let blocks = self.blocks;
         self.chooser.extend(packets, count, |core| Packet { blocks, ..Packet::for_core(core) });
         if let Some((clock, bits)) = &mut self.clock {
             for packet in &mut packets[from..] {
-                packet.arrival = clock.next(bits[packet.core.unwrap_or(0) as usize]);
+                let bits = bits[packet.core.unwrap_or(0) as usize];
+                packet.arrival = clock.next(bits, self.bits_in_burst.unwrap_or(bits));
             }
         }
         if self.keys > 0 {
@@ -130,11 +159,17 @@ impl Workload for Generator {
         Ok(())
     }
 
-    fn fill_backlog(&mut self, cores: &mut Vec<u32>) {
-        if self.clock.is_none() && self.keys == 0 && self.blocks.is_none() {
-            let count = self.next_count();
-            self.chooser.extend(cores, count, |core| core);
-        }
+    fn has_tenants(&self) -> bool {
+        false
+    }
+
+    fn backlog(&self) -> Option<Backlog> {
+        let period = self.period.filter(|_| self.clock.is_none() && self.keys <= 1)?;
+        Some(Backlog::new(period, self.remaining))
+    }
+
+    fn skip_backlog(&mut self, packets: u64) {
+        self.remaining = self.remaining.saturating_sub(packets);
     }
 }
 

@@ -14,6 +14,7 @@ pub(super) enum Purpose {
     Cores = 0,
     Arrivals = 1,
     Keys = 2,
+    Sizes = 3,
 }
 
 pub(super) struct Random(ChaCha8Rng);
@@ -25,7 +26,12 @@ impl Random {
 
     /// Uniform in `0..bound`, with a bias below `bound / 2^64`.
     pub(super) fn below(&mut self, bound: u32) -> u32 {
-        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
+        self.below_wide(u64::from(bound)) as u32
+    }
+
+    #[inline]
+    pub(super) fn below_wide(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
     /// Uniform in `[0, 1)`.
@@ -38,7 +44,13 @@ impl Random {
         -libm::log(1.0 - self.fraction())
     }
 
+    /// Normal with mean 0 and variance 1, by the method of Box and Muller.
+    pub(super) fn normal(&mut self) -> f64 {
+        (2.0 * self.exponential()).sqrt() * libm::cos(std::f64::consts::TAU * self.fraction())
+    }
+
     /// One of a tenant's keys, numbered apart from every other tenant's; none if it has none.
+    #[inline]
     pub(super) fn key(&mut self, tenant: usize, keys: u32) -> Option<std::num::NonZeroU64> {
         if keys == 0 {
             return None;

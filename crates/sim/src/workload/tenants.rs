@@ -1,16 +1,15 @@
 //! Several independent streams that name functions, not cores.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::num::NonZeroU32;
 
 use wbsim_hardware::{Function, ParameterError};
 
 use super::arrivals::ArrivalClock;
 use super::random::{Purpose, Random};
-use super::{RUN_LENGTH, Rate, Workload};
-use crate::scheduler::within;
-use crate::{Chip, Error, Packet, TenantId, limits};
+use super::{Arrivals, ClosedLoop, RUN_LENGTH, Rate, Share, Sizes, Until, Workload};
+use crate::scheduler::{positive, within};
+use crate::tournament::Tournament;
+use crate::{Chip, Error, Packet, Request, TenantId, limits};
 
 /// One user of the chip.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,47 +17,113 @@ use crate::{Chip, Error, Packet, TenantId, limits};
 pub struct Tenant {
     /// Its name in reports.
     pub name: String,
-    /// What its packets ask for.
+    /// What its requests ask for.
     pub function: Function,
-    /// Its offered load.
+    /// Its offered load, counted in the requests' own bytes.
     pub rate: Rate,
-    /// The size of its packets; by default the largest that all its cores take.
+    /// Without `request_bytes`, the size of its packets; by default the largest that all its cores
+    /// take.
     pub blocks: Option<NonZeroU32>,
-    /// Each packet names one of this many keys at random; with 0, none.
+    /// Each request names one of this many keys at random; with 0, none.
     pub keys: u32,
+    /// The sizes of its requests. Without them, each request is one packet.
+    pub request_bytes: Option<Sizes>,
+    /// Its mean rate, in place of [`Rate::gbps`].
+    pub requests_per_second: Option<f64>,
+    /// A closed loop that keeps this many requests under way, in place of any rate.
+    pub queue_depth: Option<u32>,
+    /// In a closed loop, the time from one request being done to the next one's arrival.
+    pub think_us: f64,
+    /// Its standing with the arbiter.
+    pub share: Share,
 }
 
 impl Tenant {
     /// A tenant with full batches and no keys.
     pub fn new(name: impl Into<String>, function: Function, rate: Rate) -> Self {
-        Self { name: name.into(), function, rate, blocks: None, keys: 0 }
+        Self {
+            name: name.into(),
+            function,
+            rate,
+            blocks: None,
+            keys: 0,
+            request_bytes: None,
+            requests_per_second: None,
+            queue_depth: None,
+            think_us: 0.0,
+            share: Share::default(),
+        }
+    }
+
+    /// The same, in a closed loop.
+    pub fn closed_loop(name: impl Into<String>, function: Function, queue_depth: u32) -> Self {
+        let unused = Rate::new(1.0, Arrivals::Poisson);
+        Self { queue_depth: Some(queue_depth), ..Self::new(name, function, unused) }
     }
 }
 
-/// The packets of all tenants, in order of arrival; in one cycle, the tenant added first leads.
+/// The requests of all tenants, in order of arrival; in one cycle, the tenant added first leads.
 ///
-/// Each tenant has its own random streams, so adding one leaves the others' packets as they were.
+/// Each tenant has its own random streams, so adding one leaves the others' requests as they were.
 pub struct Tenants {
     names: Vec<String>,
     streams: Vec<Stream>,
-    next_arrivals: BinaryHeap<Reverse<(u64, usize)>>,
+    loops: Vec<ClosedLoop>,
+    /// Each stream's next arrival, with the stream's number in the low bits. Built on first use.
+    next_arrivals: Option<Tournament<u128>>,
+    packets: u64,
     remaining: u64,
     seed: u64,
 }
 
+/// Drawing arrivals in a row lets the processor overlap their logarithms.
+const DRAWN_AHEAD: usize = 32;
+
 struct Stream {
-    template: Packet,
-    bits: u64,
+    template: Request,
+    share: Share,
     keys: u32,
-    clock: ArrivalClock,
     key_random: Random,
+    sizes: Option<Box<(Sizes, Random)>>,
+    /// With the mean bits of a request. `None` for a closed loop.
+    clock: Option<(ArrivalClock, f64)>,
+    arrivals: [u64; DRAWN_AHEAD],
+    place: usize,
+}
+
+impl Stream {
+    /// What the tournament knows the stream's next arrival by.
+    #[inline(always)]
+    fn next_arrival(&mut self, number: usize) -> u128 {
+        let Some((clock, bits)) = &mut self.clock else { return u128::MAX };
+        if self.place == DRAWN_AHEAD {
+            self.arrivals.fill_with(|| clock.next(*bits, *bits));
+            self.place = 0;
+        }
+        self.place += 1;
+        u128::from(self.arrivals[self.place - 1]) << 64 | number as u128
+    }
+
+    #[inline(always)]
+    fn request(&mut self, number: usize, arrival: u64) -> Request {
+        let key = self.key_random.key(number, self.keys);
+        let bytes = self.sizes.as_deref_mut().map(|(sizes, random)| sizes.draw(random));
+        Request { arrival, key, bytes, ..self.template }
+    }
 }
 
 impl Tenants {
     /// A workload of `packets` in all, with no tenants yet.
     pub fn new(packets: u64, seed: u64) -> Self {
-        let next_arrivals = BinaryHeap::new();
-        Self { names: Vec::new(), streams: Vec::new(), next_arrivals, remaining: packets, seed }
+        Self {
+            names: Vec::new(),
+            streams: Vec::new(),
+            loops: Vec::new(),
+            next_arrivals: None,
+            packets,
+            remaining: packets,
+            seed,
+        }
     }
 
     /// Checks a tenant against the chip, and adds it.
@@ -72,49 +137,104 @@ impl Tenants {
                 "a name that no other tenant has",
             ));
         }
-        let id = chip.function_id(&tenant.function);
-        let Some((id, (cores, smallest_batch))) = id.and_then(|id| Some((id, chip.pool(id)?)))
-        else {
-            let known: Vec<String> = chip.functions().map(Function::to_string).collect();
-            let found = format!("{}, which no core runs", tenant.function);
-            return Err(ParameterError::new(
-                "cipher",
-                found,
-                format!("one of {}", known.join(", ")),
-            ));
-        };
-        let blocks = tenant.blocks.map_or(smallest_batch, NonZeroU32::get);
-        within("blocks", blocks, 1..=smallest_batch)?;
-        let kind = chip.kind(cores[0] as usize);
-        let bits = kind.modes[kind.mode(Some(id)).unwrap_or(0)].design.cost(blocks).payload_bits;
-
+        let (packet, bits) = packet_and_mean_bits(chip, tenant)?;
+        let share = tenant.share.checked()?;
         let random = |purpose: Purpose| Random::new(self.seed, number, purpose);
-        let mut clock =
-            ArrivalClock::new(tenant.rate, chip.clock_mhz(), random(Purpose::Arrivals))?;
-        self.next_arrivals.push(Reverse((clock.next(bits), number)));
-        let template = Packet {
-            blocks: NonZeroU32::new(blocks),
-            tenant: Some(number as TenantId),
-            ..Packet::for_function(id)
-        };
-        let key_random = random(Purpose::Keys);
-        self.streams.push(Stream { template, bits, keys: tenant.keys, clock, key_random });
+        let mut clock = None;
+        if let Some(queue_depth) = tenant.queue_depth {
+            within("queue_depth", queue_depth, 1..=limits::QUEUE_DEPTH)?;
+            within("think_us", tenant.think_us, 0.0..=1e12)?;
+            let think_cycles = chip.cycles_in(tenant.think_us);
+            self.loops.push(ClosedLoop { tenant: number as TenantId, queue_depth, think_cycles });
+        } else {
+            let mut rate = tenant.rate;
+            if let Some(requests) = tenant.requests_per_second {
+                positive("requests_per_second", requests)?;
+                rate.gbps = requests * bits / 1e9;
+            }
+            clock =
+                Some((ArrivalClock::new(rate, chip.clock_mhz(), random(Purpose::Arrivals))?, bits));
+        }
+        self.streams.push(Stream {
+            template: Packet { tenant: Some(number as TenantId), ..packet }.into(),
+            share,
+            keys: tenant.keys,
+            key_random: random(Purpose::Keys),
+            sizes: tenant
+                .request_bytes
+                .clone()
+                .map(|sizes| Box::new((sizes, random(Purpose::Sizes)))),
+            clock,
+            arrivals: [0; DRAWN_AHEAD],
+            place: DRAWN_AHEAD,
+        });
         self.names.push(tenant.name.clone());
+        if self.next_arrivals.take().is_some() {
+            // The arrivals that stood in the tournament have not been used.
+            let open = self.streams[..number].iter_mut().filter(|stream| stream.clock.is_some());
+            open.for_each(|stream| stream.place -= 1);
+        }
         Ok(())
     }
 }
 
+fn packet_and_mean_bits(chip: &Chip, tenant: &Tenant) -> Result<(Packet, f64), ParameterError> {
+    let Some(id) = chip.function_id(&tenant.function) else {
+        let known: Vec<String> = chip.functions().map(Function::to_string).collect();
+        let found = format!("{}, which no core runs", tenant.function);
+        return Err(ParameterError::new("cipher", found, format!("one of {}", known.join(", "))));
+    };
+    let pool = &chip.pools()[id.index()];
+    let Some(sizes) = &tenant.request_bytes else {
+        let blocks = tenant.blocks.map_or(pool.smallest_batch, NonZeroU32::get);
+        within("blocks", blocks, 1..=pool.smallest_batch)?;
+        let kind = chip.kind(pool.cores[0] as usize);
+        let bits = kind.modes[kind.mode(Some(id)).unwrap_or(0)].design.cost(blocks).payload_bits;
+        return Ok((
+            Packet { blocks: NonZeroU32::new(blocks), ..Packet::for_function(id) },
+            bits as f64,
+        ));
+    };
+    sizes.check()?;
+    if let Some(blocks) = tenant.blocks {
+        return Err(ParameterError::new("blocks", blocks, "either this key or request_bytes"));
+    }
+    if let Some(expected) = pool.refusal_of(sizes.largest()) {
+        return Err(ParameterError::new("request_bytes", sizes.largest(), expected));
+    }
+    Ok((Packet::for_function(id), sizes.mean() * 8.0))
+}
+
 impl Workload for Tenants {
+    /// Serves only tenants whose requests are packets, in open loops.
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
-        for _ in 0..self.remaining.min(RUN_LENGTH as u64) {
-            let Some(mut soonest) = self.next_arrivals.peek_mut() else { break };
-            let Reverse((arrival, number)) = *soonest;
-            let stream = &mut self.streams[number];
-            let key = stream.key_random.key(number, stream.keys);
-            packets.push(Packet { arrival, key, ..stream.template });
-            *soonest = Reverse((stream.clock.next(stream.bits), number));
-            self.remaining -= 1;
+        let mut requests = Vec::new();
+        self.fill_requests(&mut requests)?;
+        if requests.iter().any(|request| request.bytes.is_some()) {
+            return Err(Error::Workload("these tenants make requests, not packets".to_owned()));
         }
+        packets.extend(requests.iter().map(Request::packet));
+        Ok(())
+    }
+
+    fn fill_requests(&mut self, requests: &mut Vec<Request>) -> Result<(), Error> {
+        let streams = &mut self.streams[..];
+        let next_arrivals = self.next_arrivals.get_or_insert_with(|| {
+            let firsts =
+                streams.iter_mut().enumerate().map(|(number, own)| own.next_arrival(number));
+            Tournament::new(firsts, u128::MAX)
+        });
+        if next_arrivals.least() == u128::MAX {
+            return Ok(());
+        }
+        let count = self.remaining.min(RUN_LENGTH as u64);
+        self.remaining -= count;
+        requests.extend((0..count).map(|_| {
+            let soonest = next_arrivals.least();
+            let (arrival, number) = ((soonest >> 64) as u64, soonest as u64 as usize);
+            next_arrivals.set(number, streams[number].next_arrival(number));
+            streams[number].request(number, arrival)
+        }));
         Ok(())
     }
 
@@ -122,7 +242,24 @@ impl Workload for Tenants {
         &self.names
     }
 
+    fn share(&self, tenant: TenantId) -> Share {
+        self.streams.get(usize::from(tenant)).map_or_else(Share::default, |stream| stream.share)
+    }
+
     fn names_cores(&self) -> bool {
         false
+    }
+
+    fn until(&self) -> Until {
+        Until { packets: Some(self.packets), ..Until::default() }
+    }
+
+    fn closed_loops(&self) -> Vec<ClosedLoop> {
+        self.loops.clone()
+    }
+
+    fn next_in_loop(&mut self, tenant: TenantId) -> Option<Request> {
+        let number = usize::from(tenant);
+        self.streams.get_mut(number).map(|stream| stream.request(number, 0))
     }
 }

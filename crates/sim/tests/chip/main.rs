@@ -1,12 +1,19 @@
 //! The chip, through its public interface.
 
+mod arbiters;
 mod bottlenecks;
 mod contracts;
 mod figure_8;
+mod late_binding;
+mod overload;
+mod periods;
 mod placement;
 mod queueing;
 mod random_chips;
+mod requests;
+mod resources;
 mod rules;
 mod support;
 mod twins;
+mod waits;
 mod workloads;

@@ -7,20 +7,21 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use wbsim_hardware::Core;
 use wbsim_sim::placement::Policy;
-use wbsim_sim::{Chip, Dispatch, Link, Order, Packet, Scheduler, Summary};
+use wbsim_sim::{Admission, Arbitration, Chip, Dispatch, Link, Order, Packet, Scheduler, Summary};
 
 use crate::support::{Log, Toy, With, run_with, scheduler};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
-    cores: Vec<(Vec<Toy>, u64)>,
+    /// Designs, the cycles of a change of cipher, and key slots.
+    cores: Vec<(Vec<Toy>, u64, u32)>,
     pub(crate) scheduler: Scheduler,
-    link: Option<(f64, u32, u32)>,
+    link: Option<(f64, u32, u32, f64)>,
     policy: Option<Policy>,
     /// Gap, core, design, blocks, key, tenant; each taken modulo what the chip allows.
     rows: Vec<(u64, usize, usize, u32, u64, u16)>,
     pub(crate) warmup: u64,
-    /// This many packets come first as a backlog, which takes the short way.
+    /// This many packets come first as a backlog.
     backlog: usize,
 }
 
@@ -40,25 +41,32 @@ fn designs() -> impl Strategy<Value = Vec<Toy>> {
 
 fn schedulers() -> impl Strategy<Value = Scheduler> {
     let widths = select(&[24, 64, 128, 128, 1024][..]);
-    (select(Dispatch::ALL), select(Order::ALL), 1..4u32, 0..3u32, widths, select(&[1, 1, 2, 5][..]))
-        .prop_map(|(dispatch, order, input, output, bits, window)| {
+    let host = (select(Arbitration::ALL), select(Admission::ALL), select(&[1, 1, 1, 2, 5][..]));
+    let buffers = (1..4u32, 0..3u32, select(&[0, 0, 1, 2, 6][..]));
+    (select(Dispatch::ALL), select(Order::ALL), buffers, widths, host).prop_map(
+        |(dispatch, order, (input, output, shared), bits, (arbitration, admission, window))| {
             scheduler(|s| {
+                (s.arbitration, s.admission, s.shared_output_buffer) =
+                    (arbitration, admission, shared);
                 (s.dispatch, s.order, s.input_buffer, s.output_buffer) =
                     (dispatch, order, input, output);
                 (s.bus_bits, s.rebalance_window) = (bits, window);
             })
-        })
+        },
+    )
 }
 
 pub(crate) fn cases() -> impl Strategy<Value = Case> {
     let gap = prop_oneof![6 => Just(0), 3 => 0..12u64, 1 => 0..200u64];
-    let rows = vec((gap, 0..60usize, 0..3usize, 0..5u32, 0..4u64, 0..4u16), 1..50);
-    let link =
-        proptest::option::weighted(0.4, (prop_oneof![5.0..900.0, Just(128.0)], 1..4u32, 1..4u32));
+    let rows = vec((gap, 0..60usize, 0..3usize, 0..5u32, 0..6u64, 0..4u16), 1..50);
+    let link = proptest::option::weighted(
+        0.4,
+        (prop_oneof![5.0..900.0, Just(128.0)], 1..4u32, 1..4u32, prop_oneof![Just(0.0), 0.0..30.0]),
+    );
     let policy = proptest::option::weighted(0.4, select(Policy::ALL));
     let warmup = prop_oneof![3 => Just(0), 1 => 0..50u64];
     (
-        vec((designs(), 0..9u64), 1..6),
+        vec((designs(), 0..9u64, 1..4u32), 1..6),
         schedulers(),
         link,
         policy,
@@ -80,13 +88,14 @@ pub(crate) fn cases() -> impl Strategy<Value = Case> {
 impl Case {
     pub(crate) fn chip(&self) -> Chip {
         let mut builder = Chip::builder(1000.0).scheduler(self.scheduler);
-        for (designs, switch_cycles) in &self.cores {
+        for (designs, switch_cycles, key_slots) in &self.cores {
             let designs = designs.iter().map(|&toy| Arc::new(toy) as Arc<dyn Core>).collect();
-            builder = builder.switching_cores(1, designs, *switch_cycles);
+            builder = builder.switching_cores(1, designs, *switch_cycles).key_slots(*key_slots);
         }
-        if let Some((rate, input_fifo, output_fifo)) = self.link {
+        if let Some((rate, input_fifo, output_fifo, latency_ns)) = self.link {
             let mut link = Link::new(rate);
-            (link.input_fifo, link.output_fifo) = (input_fifo, output_fifo);
+            (link.input_fifo, link.output_fifo, link.latency_ns) =
+                (input_fifo, output_fifo, latency_ns);
             builder = builder.link(link);
         }
         builder.build().unwrap()

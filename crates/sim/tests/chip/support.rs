@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 use wbsim_hardware::{Core, Cost, FixedCore, Function};
-use wbsim_sim::workload::Workload;
+use wbsim_sim::workload::{Arrivals, Rate, Sizes, Tenant, Tenants, Workload};
 use wbsim_sim::{
-    Chip, ChipBuilder, Error, Fidelity, Observer, Packet, Record, Scheduler, Simulation, Summary,
+    Chip, ChipBuilder, Completion, Error, Fidelity, Observer, Packet, Record, Scheduler, Share,
+    Simulation, Summary, Until,
 };
 
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -54,6 +55,44 @@ pub(crate) fn scheduler(change: impl FnOnce(&mut Scheduler)) -> Scheduler {
     let mut scheduler = Scheduler::default();
     change(&mut scheduler);
     scheduler
+}
+
+pub(crate) fn until(change: impl FnOnce(&mut Until)) -> Until {
+    let mut until = Until::default();
+    change(&mut until);
+    until
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: f64, expected: f64, share: f64) {
+    assert!((found / expected - 1.0).abs() <= share, "{found} is not within {share} of {expected}");
+}
+
+pub(crate) fn computes() -> Function {
+    Function::new("fixed", "compute")
+}
+
+/// Poisson requests of one size.
+pub(crate) fn open_loop(function: Function, bytes: u64, gbps: f64) -> Tenant {
+    let mut tenant = Tenant::new("", function, Rate::new(gbps, Arrivals::Poisson));
+    tenant.request_bytes = Some(Sizes::Fixed(bytes));
+    tenant
+}
+
+pub(crate) fn closed_loop(function: Function, bytes: u64, queue_depth: u32) -> Tenant {
+    let mut tenant = Tenant::closed_loop("", function, queue_depth);
+    tenant.request_bytes = Some(Sizes::Fixed(bytes));
+    tenant
+}
+
+/// Names them `t0`, `t1` and so on.
+pub(crate) fn tenants(chip: &Chip, packets: u64, all: &[Tenant]) -> Tenants {
+    let mut workload = Tenants::new(packets, 1);
+    for (number, mut tenant) in all.iter().cloned().enumerate() {
+        tenant.name = format!("t{number}");
+        workload.add(chip, &tenant).unwrap();
+    }
+    workload
 }
 
 /// Equal cores at 1000 MHz, so that a Gbit/s is a bit a cycle.
@@ -118,15 +157,13 @@ impl Workload for List {
         Ok(())
     }
 
-    fn fill_backlog(&mut self, cores: &mut Vec<u32>) {
-        let is_plain =
-            |packet: &&Packet| packet.core.is_some_and(|core| **packet == Packet::for_core(core));
-        let count = self.packets.as_slice().iter().take(21).take_while(is_plain).count();
-        cores.extend(self.packets.by_ref().take(count).filter_map(|packet| packet.core));
-    }
-
     fn tenants(&self) -> &[String] {
         &self.tenants
+    }
+
+    /// Each tenant has a higher priority and a greater weight than the one before.
+    fn share(&self, tenant: u16) -> Share {
+        Share::new(tenant.into(), f64::from(tenant + 1))
     }
 
     fn names_cores(&self) -> bool {
@@ -138,6 +175,7 @@ impl Workload for List {
 pub(crate) struct Log {
     pub(crate) admitted: Vec<Packet>,
     pub(crate) records: Vec<Record>,
+    pub(crate) requests: Vec<Completion>,
 }
 
 impl Log {
@@ -156,30 +194,64 @@ impl Observer for Log {
         self.records.push(*record);
         Ok(())
     }
+
+    fn done(&mut self, request: &Completion) -> io::Result<()> {
+        self.requests.push(*request);
+        Ok(())
+    }
 }
 
-/// Runs at every fidelity, and without an observer, which takes a shorter way. All must agree.
+/// Hears only of requests, and so lets a run skip through their packets.
+#[derive(Default)]
+pub(crate) struct RequestLog(pub(crate) Vec<Completion>);
+
+impl Observer for RequestLog {
+    fn done(&mut self, request: &Completion) -> io::Result<()> {
+        self.0.push(*request);
+        Ok(())
+    }
+
+    fn wants_packets(&self) -> bool {
+        false
+    }
+}
+
+/// Runs at every fidelity, and in the two ways that may skip periods. All must agree.
 #[track_caller]
-pub(crate) fn run_with(
+pub(crate) fn run_workload<W: Workload>(
     chip: &Chip,
-    packets: &[Packet],
+    workload: impl Fn() -> W,
     prepare: impl for<'a> Fn(Simulation<'a>) -> Simulation<'a>,
 ) -> (Summary, Log) {
     let run = |fidelity| {
         let mut log = Log::default();
         let simulation = prepare(Simulation::new(chip)).fidelity(fidelity).observer(&mut log);
-        let mut summary = simulation.run(&mut List::new(packets)).unwrap();
+        let mut summary = simulation.run(&mut workload()).unwrap();
         summary.verified_blocks = None;
         (summary, log)
     };
     let event = run(Fidelity::Event);
     for fidelity in [Fidelity::Cycle, Fidelity::Datapath] {
         let stepped = run(fidelity);
+        let differ = event.1.records.iter().zip(&stepped.1.records).find(|(a, b)| a != b);
+        assert_eq!(differ, None, "{fidelity:?}");
         assert_eq!(event.1, stepped.1, "{fidelity:?}");
         assert_eq!(event.0, stepped.0, "{fidelity:?}");
     }
-    assert_eq!(event.0, prepare(Simulation::new(chip)).run(&mut List::new(packets)).unwrap());
+    let mut requests = RequestLog::default();
+    prepare(Simulation::new(chip)).observer(&mut requests).run(&mut workload()).unwrap();
+    assert_eq!(event.1.requests, requests.0);
+    assert_eq!(event.0, prepare(Simulation::new(chip)).run(&mut workload()).unwrap());
     event
+}
+
+#[track_caller]
+pub(crate) fn run_with(
+    chip: &Chip,
+    packets: &[Packet],
+    prepare: impl for<'a> Fn(Simulation<'a>) -> Simulation<'a>,
+) -> (Summary, Log) {
+    run_workload(chip, || List::new(packets), prepare)
 }
 
 #[track_caller]

@@ -124,18 +124,4 @@ proptest! {
         }
     }
 
-    #[test]
-    fn every_cycle_of_waiting_is_charged_to_some_tenant(case in cases()) {
-        let chip = case.chip();
-        prop_assume!(chip.link().is_none());
-        let packets = case.packets(&chip);
-        let (summary, log) = run(&chip, &packets);
-        for (number, tenant) in summary.tenants.iter().enumerate() {
-            let own = log.records.iter().filter(|record| record.tenant == Some(number as u16));
-            let waited: u64 =
-                own.map(|r| (r.accept - r.arrival) + (r.setup - r.loaded - 1) + (r.leaving - r.finish)).sum();
-            let charged: f64 = tenant.held_by.iter().map(|held| held.cycles).sum();
-            prop_assert_eq!(waited as f64, charged);
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! What the generators make.
 
-use wbsim_hardware::Function;
-use wbsim_sim::Packet;
-use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic, Truncated};
+use std::sync::Arc;
 
-use crate::support::{drain, fixed};
+use wbsim_hardware::{FixedCore, Function};
+use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic};
+use wbsim_sim::{Packet, Simulation};
+
+use crate::support::{assert_near, drain, fixed, run_workload, until};
 
 fn generate(traffic: &Traffic) -> Vec<Packet> {
     drain(&mut Generator::new(&fixed(4, 10, 2).build().unwrap(), traffic).unwrap())
@@ -81,9 +83,23 @@ fn adding_a_tenant_leaves_the_others_packets_alone() {
 }
 
 #[test]
-fn a_truncated_workload_ends_with_a_short_packet() {
+fn a_limit_of_blocks_ends_with_a_short_packet() {
     let chip = fixed(2, 10, 4).build().unwrap();
-    let mut endless = Generator::new(&chip, &Traffic::new(Cores::RoundRobin, u64::MAX)).unwrap();
-    let packets = drain(&mut Truncated::new(&chip, &mut endless, 4 * 300 + 3));
-    assert_eq!((packets.len(), packets[300].blocks.map(u32::from)), (301, Some(3)));
+    let endless = || Generator::new(&chip, &Traffic::new(Cores::RoundRobin, u64::MAX)).unwrap();
+    let (_, log) =
+        run_workload(&chip, endless, |run| run.until(until(|u| u.blocks = Some(4 * 300 + 3))));
+    assert_eq!((log.records.len(), log.records[300].blocks), (301, 3));
+}
+
+#[test]
+fn bursts_of_mixed_sizes_offer_the_rate_asked_for() {
+    let small = fixed(1, 20, 1);
+    let chip = small.cores(1, Arc::new(FixedCore::new(20, 16).unwrap())).build().unwrap();
+    let patterns = [Cores::Sequence(vec![0, 1]), Cores::Sequence(vec![1, 0, 0]), Cores::RoundRobin];
+    for cores in patterns.into_iter().chain([Cores::Uneven(1), Cores::Uniform, Cores::Bursty(16)]) {
+        let mut traffic = Traffic::new(cores.clone(), 400_000);
+        traffic.rate = Some(Rate::new(1.0, Arrivals::Bursts));
+        let summary = Simulation::new(&chip).run(&mut Generator::new(&chip, &traffic).unwrap());
+        assert_near(summary.unwrap().offered_gbps.unwrap(), 1.0, 0.03);
+    }
 }

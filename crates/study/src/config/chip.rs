@@ -14,16 +14,15 @@ pub(crate) fn build(settings: &mut Settings) -> Result<(Chip, Vec<Group>), Probl
     for (place, keys) in settings.cores.iter_mut().enumerate() {
         let group =
             cores::build(keys).map_err(|problem| problem.inside(format!("cores.{place}")))?;
-        builder = builder.switching_cores(
-            group.count as usize,
-            group.designs.clone(),
-            group.switch_cycles,
-        );
+        builder = builder
+            .switching_cores(group.count as usize, group.designs.clone(), group.switch_cycles)
+            .key_slots(group.key_slots);
         groups.push(group);
     }
     builder = builder.scheduler(scheduler(settings.scheduler.get_or_insert_default()));
     if let Some(keys) = &mut settings.link {
         let mut link = Link::new(keys.rate_gbps.0);
+        link.latency_ns = keys.latency_ns.get_or_insert(Real(link.latency_ns)).0;
         link.input_fifo = *keys.input_fifo.get_or_insert(link.input_fifo);
         link.output_fifo = *keys.output_fifo.get_or_insert(link.output_fifo);
         builder = builder.link(link);
@@ -35,6 +34,10 @@ fn scheduler(keys: &mut SchedulerSettings) -> Scheduler {
     let mut scheduler = Scheduler::default();
     scheduler.dispatch = fill(&mut keys.dispatch, scheduler.dispatch);
     scheduler.order = fill(&mut keys.order, scheduler.order);
+    scheduler.arbitration = fill(&mut keys.arbitration, scheduler.arbitration);
+    scheduler.admission = fill(&mut keys.admission, scheduler.admission);
+    scheduler.shared_output_buffer =
+        *keys.shared_output_buffer.get_or_insert(scheduler.shared_output_buffer);
     scheduler.input_buffer = *keys.input_buffer.get_or_insert(scheduler.input_buffer);
     scheduler.output_buffer = *keys.output_buffer.get_or_insert(scheduler.output_buffer);
     scheduler.bus_bits = *keys.bus_bits.get_or_insert(scheduler.bus_bits);

@@ -13,6 +13,7 @@ use super::{ftp_cores, pinned};
 /// The cores of one group.
 pub(crate) struct Group {
     pub(crate) count: u32,
+    pub(crate) key_slots: u32,
     pub(crate) engine: Engine,
     /// What each core can be, first what it begins as.
     pub(crate) designs: Vec<Arc<dyn Core>>,
@@ -30,6 +31,7 @@ pub(crate) struct Group {
 pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
     let mut group = Group {
         count: *keys.count.get_or_insert(1),
+        key_slots: *keys.key_slots.get_or_insert(1),
         engine: keys.engine(),
         designs: Vec::new(),
         switch_cycles: 0,

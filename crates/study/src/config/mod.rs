@@ -11,6 +11,7 @@ pub(crate) mod recorded;
 mod schema;
 pub(crate) mod settings;
 pub(crate) mod syntax;
+mod tenants;
 pub(crate) mod values;
 pub(crate) mod workload;
 

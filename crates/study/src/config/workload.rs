@@ -3,17 +3,17 @@
 use std::num::NonZeroU32;
 
 use wbsim_hardware::Operation;
-use wbsim_sim::Chip;
-use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic};
+use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Traffic};
+use wbsim_sim::{Chip, Until};
 
-use super::naming::{tenant_function, tenant_name};
 use super::problem::{Problem, only_keys};
 use super::recorded::{self, Recording};
-use super::settings::{TenantSettings, WorkloadSettings};
+use super::settings::WorkloadSettings;
 use super::values::{GeneratorName, Real, fill};
 use crate::limits;
 
 const DEFAULT_PACKETS: u64 = 100_000;
+const DEFAULT_REQUESTS: u64 = 10_000;
 
 /// How to make the packets, as often as needed.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub(crate) fn build(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, 
     let recipe = if let Some(recording) = recorded::build(keys, chip)? {
         Recipe::Recorded(recording)
     } else if keys.tenants.is_some() {
-        tenants(keys, chip, seed)?
+        tenants(keys, chip)?
     } else {
         Recipe::Generated(generated(keys, chip, seed)?)
     };
@@ -55,22 +55,57 @@ impl Recipe {
 }
 
 fn allow(keys: &WorkloadSettings, own: &[&str], subject: &str) -> Result<(), Problem> {
-    only_keys(keys, &[own, &["total_blocks", "warmup_packets", "seed"]].concat(), subject)
+    let common =
+        ["request_count", "duration_us", "total_blocks", "load_scale", "warmup_packets", "seed"];
+    only_keys(keys, &[own, &common].concat(), subject)
 }
 
-/// The value of `packets` or `repeat`; `None` where `total_blocks` ends the workload instead.
+/// Where the host is to end the arrivals of any kind of workload.
+pub(crate) fn until(keys: &WorkloadSettings, chip: &Chip) -> Until {
+    let mut until = Until::default();
+    // A generator counts its own requests, and so can say how much of a backlog is left.
+    until.requests =
+        keys.request_count.filter(|_| keys.generator.is_none() && keys.sequence.is_none());
+    until.blocks = keys.total_blocks;
+    until.cycle = keys.duration_us.map(|time| chip.cycles_in(time.0));
+    until
+}
+
+/// The key that ends the workload in place of `packets` or `repeat`, if there is one.
+fn other_end(keys: &WorkloadSettings) -> Option<&'static str> {
+    let ends = [
+        ("total_blocks", keys.total_blocks.is_some()),
+        ("request_count", keys.request_count.is_some()),
+        ("duration_us", keys.duration_us.is_some()),
+    ];
+    ends.into_iter().find(|end| end.1).map(|end| end.0)
+}
+
+/// The value of `packets` or `repeat`; `None` where another key ends the workload.
 fn length(
     name: &str,
+    other_end: Option<&str>,
     key: &mut Option<u64>,
-    total_blocks: Option<u64>,
     default: u64,
 ) -> Result<Option<u64>, Problem> {
-    match (*key, total_blocks) {
-        (Some(given), Some(_)) => {
-            Err(Problem::found(name, given, "either this key or total_blocks"))
+    match (*key, other_end) {
+        (Some(given), Some(other)) => {
+            Err(Problem::found(name, given, format!("either this key or {other}")))
         }
         (_, Some(_)) => Ok(None),
         _ => Ok(Some(*key.get_or_insert(default))),
+    }
+}
+
+fn load_scale(keys: &mut WorkloadSettings, has_rate: bool) -> Result<f64, Problem> {
+    match keys.load_scale {
+        Some(Real(scale)) if !has_rate && scale != 1.0 => Err(Problem::found(
+            "load_scale",
+            scale,
+            "1, since this workload has no rate to scale; give it rate_gbps",
+        )),
+        _ if has_rate => Ok(keys.load_scale.get_or_insert(Real(1.0)).0),
+        _ => Ok(1.0),
     }
 }
 
@@ -79,7 +114,7 @@ fn packets(keys: &mut WorkloadSettings, chip: &Chip) -> Result<u64, Problem> {
     let makes_tables =
         chip.functions().any(|function| function.operation == Operation::TableGen.name());
     let default = if makes_tables { chip.core_count() as u64 } else { DEFAULT_PACKETS };
-    Ok(length("packets", &mut keys.packets, keys.total_blocks, default)?.unwrap_or(u64::MAX))
+    Ok(length("packets", other_end(keys), &mut keys.packets, default)?.unwrap_or(u64::MAX))
 }
 
 fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traffic, Problem> {
@@ -87,8 +122,14 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
         keys.sequence.is_none().then(|| fill(&mut keys.generator, GeneratorName::RoundRobin));
     let bursty = name == Some(GeneratorName::Bursty);
     let default_arrivals = if bursty { Arrivals::Bursts } else { Arrivals::Poisson };
-    let mut rate =
-        keys.rate_gbps.map(|gbps| Rate::new(gbps.0, fill(&mut keys.arrivals, default_arrivals)));
+    if let Some(time) = keys.duration_us.filter(|_| keys.rate_gbps.is_none()) {
+        let expected = "it only beside rate_gbps: without a rate, all packets arrive in cycle 0";
+        return Err(Problem::found("duration_us", time.0, expected));
+    }
+    let scale = load_scale(keys, keys.rate_gbps.is_some())?;
+    let mut rate = keys
+        .rate_gbps
+        .map(|gbps| Rate::new(gbps.0 * scale, fill(&mut keys.arrivals, default_arrivals)));
     let has_bursts = bursty || rate.is_some_and(|rate| rate.arrivals == Arrivals::Bursts);
 
     let mut own =
@@ -121,7 +162,7 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
     };
     let packets = match &cores {
         Cores::Sequence(sequence) => {
-            match length("repeat", &mut keys.repeat, keys.total_blocks, 1)? {
+            match length("repeat", other_end(keys), &mut keys.repeat, 1)? {
                 Some(repeat) if repeat * sequence.len() as u64 > limits::PACKETS => {
                     return Err(Problem::found(
                         "repeat",
@@ -136,7 +177,7 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
         _ => packets(keys, chip)?,
     };
 
-    let mut traffic = Traffic::new(cores, packets);
+    let mut traffic = Traffic::new(cores, packets.min(keys.request_count.unwrap_or(u64::MAX)));
     (traffic.rate, traffic.seed) = (rate, seed);
     traffic.blocks = keys.blocks.and_then(NonZeroU32::new);
     traffic.keys = *keys.keys.get_or_insert(0);
@@ -144,32 +185,21 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
     Ok(traffic)
 }
 
-fn tenants(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Recipe, Problem> {
+fn tenants(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, Problem> {
     allow(keys, &["tenants", "packets"], "a workload of tenants")?;
-    let packets = packets(keys, chip)?;
-    let mut trial = Tenants::new(packets, seed);
-    let mut tenants = Vec::new();
-    for (place, keys) in keys.tenants.iter_mut().flatten().enumerate() {
-        let added = tenant(keys, place, chip)
-            .and_then(|tenant| Ok(trial.add(chip, &tenant).map(|()| tenant)?));
-        tenants.push(added.map_err(|problem| problem.inside(format!("tenants.{place}")))?);
+    let list = keys.tenants.as_deref().unwrap_or_default();
+    let has_sizes = list.iter().any(|tenant| tenant.request_bytes.is_some());
+    let has_rate = list.iter().any(|tenant| tenant.queue_depth.is_none());
+    // A count of packets would end a workload of large requests after a handful.
+    if has_sizes && keys.packets.is_none() && other_end(keys).is_none() {
+        keys.request_count = Some(DEFAULT_REQUESTS);
     }
+    let mut packets = packets(keys, chip)?;
+    if !has_sizes {
+        packets = packets.min(keys.request_count.unwrap_or(u64::MAX));
+    }
+    let scale = load_scale(keys, has_rate)?;
+    let tenants =
+        super::tenants::build(keys.tenants.as_deref_mut().unwrap_or_default(), chip, scale)?;
     Ok(Recipe::Tenants { tenants, packets })
-}
-
-fn tenant(keys: &mut TenantSettings, place: usize, chip: &Chip) -> Result<Tenant, Problem> {
-    let name = tenant_name(&mut keys.name, place)?;
-    let function = tenant_function(chip, &keys.cipher, &mut keys.operation)?;
-    keys.cipher.clone_from(&function.cipher);
-
-    let mut rate = Rate::new(keys.rate_gbps.0, fill(&mut keys.arrivals, Arrivals::Poisson));
-    if rate.arrivals == Arrivals::Bursts {
-        rate.burst_packets = *keys.burst_packets.get_or_insert(rate.burst_packets);
-    } else if let Some(packets) = keys.burst_packets {
-        return Err(Problem::found("burst_packets", packets, "it only where arrivals is bursts"));
-    }
-    let mut tenant = Tenant::new(name, function.clone(), rate);
-    tenant.blocks = keys.blocks.and_then(NonZeroU32::new);
-    tenant.keys = *keys.keys.get_or_insert(0);
-    Ok(tenant)
 }

@@ -1,7 +1,7 @@
 //! What can be estimated of a chip before it runs: its area, its clock and its power when busy.
 
-use wbsim_hardware::{FtpParams, Operation};
-use wbsim_sim::{Chip, Summary};
+use wbsim_hardware::{FtpParams, Key, Operation};
+use wbsim_sim::{Admission, Arbitration, Chip, Summary};
 
 use super::technology::Technology;
 use super::{Area, Estimate, multiplier};
@@ -27,6 +27,8 @@ struct CoreArea {
     um2: f64,
     /// Of one input and one output buffer slot.
     slot_bits: (f64, f64),
+    /// Of each key slot after the first, which the core's own area includes.
+    key_bits: f64,
     max_clock_mhz: Option<f64>,
 }
 
@@ -50,10 +52,16 @@ impl Design {
             core_mm2.extend(std::iter::repeat_n(core.um2 * MM2_PER_UM2, group.count as usize));
             let slots = f64::from(scheduler.input_buffer) * input
                 + f64::from(scheduler.output_buffer) * output;
-            buffer_bits += f64::from(group.count) * slots;
+            let keys = f64::from(group.key_slots - 1) * core.key_bits;
+            buffer_bits += f64::from(group.count) * (slots + keys);
+            if group.key_slots > 1 {
+                extrapolated.push(format!("key_slots {} (published: 1)", group.key_slots));
+            }
             largest_slot = (largest_slot.0.max(input), largest_slot.1.max(output));
             max_clock_mhz = max_clock_mhz.into_iter().chain(core.max_clock_mhz).reduce(f64::min);
         }
+
+        buffer_bits += f64::from(scheduler.shared_output_buffer) * largest_slot.1;
 
         let cores = core_mm2.len() as f64;
         let fifo_bits = match chip.link() {
@@ -155,6 +163,8 @@ fn ftp_core(
     CoreArea {
         um2: published.shake_um2.0 + published.control_um2.0 + units_um2,
         slot_bits: (slot_bits, slot_bits),
+        key_bits: 8.0
+            * most(|params| (params.inner_rounds + 1) * params.algorithm.element_bytes() as u32),
         max_clock_mhz: Some(published.clock_mhz.0 / path),
     }
 }
@@ -168,6 +178,7 @@ fn other_core(technology: &Technology, group: &Group) -> Result<CoreArea, String
     Ok(CoreArea {
         um2: um2.0,
         slot_bits: (cost.input_bits as f64, cost.output_bits as f64),
+        key_bits: 8.0 * size_of::<Key>() as f64,
         max_clock_mhz: None,
     })
 }
@@ -181,6 +192,7 @@ fn beyond_the_published_chip(technology: &Technology, chip: &Chip) -> Vec<String
         ("clock_mhz", chip.clock_mhz(), slowest, fastest),
         ("input_buffer", f64::from(scheduler.input_buffer), 0.0, published.input_buffer.0),
         ("output_buffer", f64::from(scheduler.output_buffer), 0.0, published.output_buffer.0),
+        ("shared_output_buffer", f64::from(scheduler.shared_output_buffer), 0.0, 0.0),
         ("bus_bits", f64::from(scheduler.bus_bits), published.bus_bits.0, published.bus_bits.0),
     ];
     let outside =
@@ -188,7 +200,15 @@ fn beyond_the_published_chip(technology: &Technology, chip: &Chip) -> Vec<String
     let note = |(name, value, least, most): (&str, f64, f64, f64)| {
         format!("{name} {value} (published: {})", if value < least { least } else { most })
     };
-    outside.map(note).collect()
+    let policies = [
+        ("arbitration", scheduler.arbitration.name(), Arbitration::Fifo.name()),
+        ("admission", scheduler.admission.name(), Admission::FirstInLine.name()),
+    ];
+    let uncounted = policies.into_iter().filter(|(_, own, published)| own != published);
+    outside
+        .map(note)
+        .chain(uncounted.map(|(key, own, _)| format!("{key} {own} (its logic is not counted)")))
+        .collect()
 }
 
 /// The lowest voltage that reaches a clock, and the published chip's power there, by `C V^2 f`.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use wbsim_sim::placement::Policy;
-use wbsim_sim::workload::{Generator, Tenants, Truncated, Workload};
+use wbsim_sim::workload::{Generator, Tenants, Workload};
 use wbsim_sim::{Chip, Data, Simulation, Summary};
 
 use crate::config::problem::Problem;
@@ -120,6 +120,12 @@ impl Scenario {
 
     /// Runs the config's workload through a simulation that [`simulation`](Self::simulation) began.
     pub fn run_with(&self, simulation: Simulation<'_>) -> Result<Report, Error> {
+        if !simulation.chip().is_like(&self.chip) {
+            return Err(Error::input(
+                "the simulation is of another chip than the scenario's, so the report would describe \
+                 the wrong one; begin it with this scenario's `simulation()`",
+            ));
+        }
         let mut config = self.config();
         let mut warnings = Vec::new();
         let summary = match &self.recipe {
@@ -189,10 +195,8 @@ impl Scenario {
         simulation: Simulation<'_>,
         workload: &mut dyn Workload,
     ) -> Result<Summary, Error> {
-        Ok(match self.settings.workload.as_ref().and_then(|keys| keys.total_blocks) {
-            Some(blocks) => simulation.run(&mut Truncated::new(&self.chip, workload, blocks))?,
-            None => simulation.run(workload)?,
-        })
+        let until = self.settings.workload.as_ref().map(|keys| workload::until(keys, &self.chip));
+        Ok(simulation.until(until.unwrap_or_default()).run(workload)?)
     }
 
     pub(crate) fn seed(&self) -> u64 {

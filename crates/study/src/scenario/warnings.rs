@@ -1,6 +1,6 @@
 //! What a user should know of a run that is valid all the same.
 
-use wbsim_sim::{Order, Summary};
+use wbsim_sim::{Arbitration, Order, Summary};
 
 use super::Scenario;
 use crate::config::workload::Recipe;
@@ -46,6 +46,17 @@ impl Scenario {
         }
         if self.chip.scheduler().order == Order::PerTenant && !has_tenants {
             warnings.push("scheduler.order has no effect: this workload has no tenants".to_owned());
+        }
+        let arbitration = self.chip.scheduler().arbitration;
+        let mut tenants =
+            self.settings.workload.iter().flat_map(|keys| keys.tenants.iter().flatten());
+        let has_priorities = tenants.any(|tenant| tenant.priority.unwrap_or(0) > 0);
+        if arbitration != Arbitration::Fifo && !has_tenants {
+            warnings.push(
+                "scheduler.arbitration has no effect: this workload has no tenants".to_owned(),
+            );
+        } else if arbitration == Arbitration::Priority && !has_priorities {
+            warnings.push("scheduler.arbitration is priority, but no entry of workload.tenants has a `priority`, so it acts as fifo".to_owned());
         }
         warnings
     }

@@ -11,7 +11,7 @@ use wbsim_engines::limits::{
 };
 use wbsim_engines::{AesMode, ArxVariant, Level};
 use wbsim_hardware::Operation;
-use wbsim_sim::limits::{CORES, STEP_CYCLES};
+use wbsim_sim::limits::{CORES, KEY_SLOTS, STEP_CYCLES};
 
 use super::ftp::{CipherKeys, FtpKeys};
 use crate::config::values::{Choice, Engine};
@@ -21,6 +21,7 @@ use crate::config::values::{Choice, Engine};
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CoreGroup {
     pub(crate) count: Option<u32>,
+    pub(crate) key_slots: Option<u32>,
     #[serde(flatten)]
     pub(crate) keys: EngineKeys,
 }
@@ -89,6 +90,7 @@ fn with_common_keys(mut schema: Value, engine: Engine) -> Value {
     let mut keys = json!({
         "count": { "description": "How many. Default 1.", "type": "integer", "minimum": 1, "maximum": CORES },
         "engine": { "description": "The kind of core. Default ftp.", "type": "string", "enum": [engine.name()] },
+        "key_slots": { "description": "Keys that each core holds. Default 1.", "type": "integer", "minimum": 1, "maximum": KEY_SLOTS },
     });
     for (name, key) in schema["properties"].as_object().into_iter().flatten() {
         keys[name] = key.clone();

@@ -3,7 +3,7 @@
 pub(crate) mod cores;
 pub(crate) mod ftp;
 mod scheduler;
-mod tenant;
+pub(crate) mod tenant;
 mod workload;
 
 use schemars::JsonSchema;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use wbsim_sim::limits::{BUFFER_DEPTH, REBALANCE_WINDOW};
 use wbsim_sim::placement::Policy;
-use wbsim_sim::{Dispatch, Order};
+use wbsim_sim::{Admission, Arbitration, Dispatch, Order};
 
 use crate::config::values::{Choice, Real};
 
@@ -21,11 +21,18 @@ pub(crate) struct SchedulerSettings {
     /// Results that can wait at each core. Default 1.
     #[schemars(range(max = BUFFER_DEPTH))]
     pub(crate) output_buffer: Option<u32>,
+    /// Results that can wait behind all cores and their own buffers. Default 0.
+    #[schemars(range(max = BUFFER_DEPTH))]
+    pub(crate) shared_output_buffer: Option<u32>,
     /// The width of the input bus and of the output bus. Default 128.
     #[schemars(range(min = 1, max = 1_048_576))]
     pub(crate) bus_bits: Option<u32>,
     /// Which packets leave in order. Default global.
     pub(crate) order: Option<Choice<Order>>,
+    /// Whose packet the host sends next. Default fifo.
+    pub(crate) arbitration: Option<Choice<Arbitration>>,
+    /// Which packets the arbiter may pick from. Default first-in-line.
+    pub(crate) admission: Option<Choice<Admission>>,
     /// How a tenant's packets get their cores. Default least-loaded.
     pub(crate) placement: Option<Choice<Policy>>,
     /// The host deals each run of this many packets out over their cores. Default 1.
@@ -40,6 +47,9 @@ pub(crate) struct LinkSettings {
     /// The rate of each direction.
     #[schemars(range(min = 0.000001, max = 1_000_000))]
     pub(crate) rate_gbps: Real,
+    /// Added to the end of each transfer, in each direction. Default 0.
+    #[schemars(range(min = 0, max = 1_000_000_000))]
+    pub(crate) latency_ns: Option<Real>,
     /// Packets that the input FIFO holds. Default 32.
     #[schemars(range(min = 1, max = BUFFER_DEPTH))]
     pub(crate) input_fifo: Option<u32>,

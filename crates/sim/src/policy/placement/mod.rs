@@ -7,27 +7,43 @@ mod round_robin;
 
 use std::num::NonZeroU64;
 
-pub(crate) use self::least_loaded::load_rank;
+pub(super) use self::least_loaded::{core_of_rank, rank};
+use super::keys::Keys;
 use crate::{FunctionId, Packet};
 
 /// A placement policy.
 ///
-/// The chip asks once for each packet, in the first cycle in which the packet is first in line and
-/// the input bus is free. The packet then waits for a slot at the chosen core, and all others wait
-/// behind it.
+/// The chip asks once for each packet. Under [`FirstInLine`](crate::Admission::FirstInLine) it asks
+/// in the first cycle in which the packet is first in line and the input bus is free; the packet
+/// then waits for a slot at the chosen core, and all others wait behind it. Under late binding it
+/// asks when the packet is picked, and the candidates are the cores that can take it then.
 pub trait Placement {
     /// Returns the [`CoreView::core`] of one of the candidates, of which there is at least one.
     /// Any other number stops the run with an error.
     fn place(&mut self, packet: &Packet, candidates: &Candidates<'_>) -> usize;
+
+    /// The one core that the policy will accept for a packet, if there is only one. Under late
+    /// binding the packet waits at the host for that core.
+    fn bound_core(&self, _packet: &Packet) -> Option<usize> {
+        None
+    }
+
+    /// All that the policy remembers for placing packets like this one, as a number. Giving one
+    /// lets a run skip through long requests, and promises that the choice depends on nothing else
+    /// but the candidates' loads, keys and order of last use.
+    fn memory(&self, _packet: &Packet) -> Option<u64> {
+        None
+    }
 }
 
-/// The cores that have a packet's function, as hardware could know them in one cycle.
+/// The cores that may take a packet, as hardware could know them in one cycle.
 pub struct Candidates<'a> {
-    pub(crate) now: u64,
-    pub(crate) cores: &'a [u32],
-    pub(crate) views: &'a [CoreView],
-    /// The [`load_rank`] of each view.
-    pub(crate) load_ranks: &'a [u64],
+    pub(super) now: u64,
+    pub(super) cores: &'a [u32],
+    pub(super) views: &'a [CoreView],
+    pub(super) keys: &'a Keys,
+    /// The least-loaded of all cores that have the function, if they are all candidates.
+    pub(super) least_loaded: Option<usize>,
 }
 
 impl Candidates<'_> {
@@ -43,7 +59,12 @@ impl Candidates<'_> {
 
     /// The candidate for which `rank` is least; of equals, the lowest number.
     pub fn best<K: Ord>(&self, mut rank: impl FnMut(&CoreView) -> K) -> &CoreView {
-        self.iter().min_by_key(|view| rank(view)).expect("a function has at least one core")
+        self.iter().min_by_key(|view| rank(view)).expect("there is at least one candidate")
+    }
+
+    /// Whether a core will hold a key in any of its slots, once it has run its packets.
+    pub fn holds_key(&self, view: &CoreView, key: NonZeroU64) -> bool {
+        self.keys.holds(view.core, key)
     }
 }
 
@@ -55,7 +76,7 @@ pub struct CoreView {
     pub core: usize,
     /// Packets sent to it that it has not finished.
     pub unfinished: u32,
-    /// The key that it will hold once it has run them.
+    /// The key that it will have used last once it has run them.
     pub key: Option<NonZeroU64>,
     /// The function that it will then be set to.
     pub function: FunctionId,
@@ -64,7 +85,7 @@ pub struct CoreView {
 }
 
 impl CoreView {
-    pub(crate) fn idle(core: usize, function: FunctionId) -> Self {
+    pub(super) fn idle(core: usize, function: FunctionId) -> Self {
         Self { core, unfinished: 0, key: None, function, last_used: None }
     }
 }

@@ -1,0 +1,157 @@
+//! From the host to the input buffers: the pick, the link, the input FIFO and the input bus.
+
+use super::core::CoreUnit;
+use super::flight::{Flight, Transfer};
+use super::link::Wire;
+use crate::host::Host;
+use crate::job::{Job, Picked};
+use crate::policy::Placer;
+use crate::{Admission, Chip, Error, Record};
+
+/// A packet that has been picked, and is not yet first in line for the input bus.
+struct Inbound {
+    picked: Picked,
+    picked_at: u64,
+    /// Under late binding it has its core already.
+    job: Option<Job>,
+}
+
+pub(super) struct Input<'a> {
+    chip: &'a Chip,
+    pub(super) placer: Placer<'a>,
+    link: Option<Wire<Inbound>>,
+    /// The packet that is first in line, and since when.
+    head: Option<(Job, Record, u64)>,
+    pub(super) bus: Option<Transfer>,
+    sequence: u64,
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn new(chip: &'a Chip, placer: Placer<'a>) -> Self {
+        let link = Wire::new(chip, |link| link.input_fifo);
+        Self { chip, placer, link, head: None, bus: None, sequence: 0 }
+    }
+
+    pub(super) fn fifo_slots_taken(&self) -> u32 {
+        self.link.as_ref().map_or(0, |link| link.slots - link.free_slots)
+    }
+
+    /// The number of the first packet between the host and the bus.
+    pub(super) fn oldest(&self) -> Option<u64> {
+        let on_link = || Some(self.link.as_ref()?.oldest()?.picked.packet.number);
+        self.head.as_ref().map(|(job, ..)| job.packet.number).or_else(on_link)
+    }
+
+    /// Gives the bus to the packet that is first in line, if its core has a free slot.
+    #[inline]
+    pub(super) fn accept(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+        host: &mut Host<'_>,
+    ) -> Result<Option<Box<Flight>>, Error> {
+        if self.bus.is_some() {
+            return Ok(None);
+        }
+        if self.head.is_none() {
+            self.find_head(now, cores, host)?;
+        }
+        let depth = self.chip.scheduler.input_buffer;
+        if self.head.as_ref().is_none_or(|(job, ..)| cores[job.core].ibuffer == depth) {
+            return Ok(None);
+        }
+        let Some((job, mut record, head)) = self.head.take() else { return Ok(None) };
+        record.accept = now;
+        host.accepted(&job, &record, head)?;
+        self.sequence += 1;
+        self.bus = Some(Transfer::new(job.core, job.timing.beats_in));
+        Ok(Some(Box::new(Flight { sequence: self.sequence, job, record, payload: None })))
+    }
+
+    #[inline(never)]
+    fn find_head(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+        host: &mut Host<'_>,
+    ) -> Result<(), Error> {
+        let next = match &mut self.link {
+            Some(link) => link.receive(now),
+            None if host.next_chance(|_| 0) > now => None,
+            None => self.pick(now, cores, host)?.map(|inbound| (inbound, now)),
+        };
+        if let Some((inbound, crossed)) = next {
+            let job = match inbound.job {
+                Some(job) => job,
+                None => {
+                    let job = self.placer.place(&inbound.picked, now)?;
+                    cores[job.core].expected += 1;
+                    job
+                }
+            };
+            self.head =
+                Some((job, Record { picked: inbound.picked_at, crossed, ..job.record() }, now));
+        }
+        Ok(())
+    }
+
+    fn pick(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+        host: &mut Host<'_>,
+    ) -> Result<Option<Inbound>, Error> {
+        let scheduler = &self.chip.scheduler;
+        let is_open = |core: usize| match scheduler.admission {
+            Admission::FirstInLine => true,
+            Admission::FreeSlot => {
+                cores[core].ibuffer + cores[core].expected < scheduler.input_buffer
+            }
+            Admission::IdleCore => cores[core].has_released_all(),
+        };
+        let has_open_core = |packet: &_| {
+            self.placer.least_over_cores(packet, |core| u64::from(!is_open(core))) == 0
+        };
+        let Some(picked) = host.pick(now, has_open_core)? else { return Ok(None) };
+        let late = scheduler.admission.binds_late();
+        let job = late.then(|| self.placer.place_late(&picked, now, is_open)).transpose()?;
+        job.iter().for_each(|job| cores[job.core].expected += 1);
+        Ok(Some(Inbound { picked, picked_at: now, job }))
+    }
+
+    /// Picks packets for the link, for as long as it has time in this cycle and the FIFO has room.
+    #[inline]
+    pub(super) fn fill_link(
+        &mut self,
+        now: u64,
+        cores: &mut [CoreUnit<'_>],
+        host: &mut Host<'_>,
+    ) -> Result<(), Error> {
+        while self.link.as_ref().is_some_and(|link| link.free_slots > 0 && link.has_time_left())
+            && let Some(inbound) = self.pick(now, cores, host)?
+            && let Some(link) = &mut self.link
+        {
+            let packet = inbound.picked.packet;
+            let timing = inbound
+                .job
+                .map_or_else(|| self.chip.fit_anywhere(&packet), |job| Ok(job.timing))?;
+            link.free_slots -= 1;
+            link.send(inbound, packet.number, timing.input_bits)?;
+        }
+        Ok(())
+    }
+
+    /// One cycle of the link and the bus. Returns the core whose packet is now whole.
+    #[inline]
+    pub(super) fn step(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<usize> {
+        if let Some(link) = &mut self.link {
+            link.step(now);
+        }
+        let transfer = self.bus.take_if(Transfer::step)?;
+        cores[transfer.core].load(now);
+        if let Some(link) = &mut self.link {
+            link.free_slots += 1;
+        }
+        Some(transfer.core)
+    }
+}

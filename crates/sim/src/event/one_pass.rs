@@ -1,0 +1,83 @@
+//! The shortcut for global order without a shared buffer. No later packet can then delay an earlier
+//! one, so all of a packet's times follow as soon as it is accepted.
+
+use super::dispatcher::Cores;
+use super::finishes::Finishes;
+use super::recurrences::{OutputBus, Starts};
+use super::slots::{Slots, Visitor};
+use crate::host::Host;
+use crate::job::Job;
+use crate::{Chip, Error, Record};
+
+struct CoreTimes {
+    idle: u64,
+    input: Slots,
+    output: Slots,
+}
+
+pub(super) struct OnePass {
+    cores: Vec<CoreTimes>,
+    starts: Starts,
+    output_bus: OutputBus,
+    buffered: bool,
+}
+
+impl OnePass {
+    pub(super) fn new(chip: &Chip) -> Self {
+        let scheduler = &chip.scheduler;
+        let core = |_| CoreTimes {
+            idle: 0,
+            input: Slots::new(scheduler.input_buffer),
+            output: Slots::new(scheduler.output_buffer),
+        };
+        Self {
+            cores: (0..chip.core_count()).map(core).collect(),
+            starts: Starts::new(chip),
+            output_bus: OutputBus::new(chip),
+            buffered: scheduler.output_buffer > 0,
+        }
+    }
+
+    /// Fills in the times after `loaded`.
+    #[inline(always)]
+    pub(super) fn time(&mut self, job: &Job, record: &mut Record) -> Result<(), Error> {
+        let core = &mut self.cores[job.core];
+        self.starts.run_batch(job, record, core.idle);
+        self.output_bus.retire(job, record, record.finish.max(self.output_bus.free_at()))?;
+        record.released =
+            if self.buffered { record.finish.max(core.output.free_at()) } else { record.retired };
+        core.input.take_until(record.start + job.timing.staging);
+        core.output.take_until(record.retired);
+        core.idle = record.released;
+        Ok(())
+    }
+
+    pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
+        if self.starts.in_order {
+            visitor.time(&mut self.starts.turn);
+        }
+        self.output_bus.visit(visitor);
+        for core in &mut self.cores {
+            visitor.time(&mut core.idle);
+            core.input.visit(visitor);
+            core.output.visit(visitor);
+        }
+    }
+}
+
+impl Cores for OnePass {
+    #[inline(always)]
+    fn slot_free_at(&self, core: usize) -> u64 {
+        self.cores[core].input.free_at()
+    }
+
+    #[inline(always)]
+    fn released_at(&self, core: usize) -> u64 {
+        self.cores[core].idle
+    }
+
+    #[inline(always)]
+    fn decide_by(&mut self, _: u64, _: &mut Host<'_>, _: &mut Finishes) -> Result<bool, Error> {
+        Ok(false)
+    }
+}

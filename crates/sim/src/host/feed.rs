@@ -1,0 +1,255 @@
+//! The workload's requests, one at a time: merged with its closed loops, checked, numbered, and
+//! ended where the run is to end.
+
+use std::collections::VecDeque;
+
+use super::closed_loops::ClosedLoops;
+use super::pending::Pending;
+use super::rebalance::deal_out;
+use crate::workload::{Backlog, Until, Workload};
+use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
+
+pub(crate) struct Feed<'a> {
+    chip: &'a Chip,
+    pub(super) workload: &'a mut dyn Workload,
+    /// Requests read ahead, from `place` on. There are none only when the workload has ended.
+    ahead: Vec<Request>,
+    place: usize,
+    packets_ahead: Vec<Packet>,
+    loops: ClosedLoops,
+    /// The rest of a rebalanced window.
+    dealt: VecDeque<Pending>,
+    /// The arrival of the request that [`take`](Self::take) gives next, or [`NEVER`].
+    pub(super) next_arrival: u64,
+    pub(super) tenant_count: usize,
+    /// How the workload goes on after `ahead`, if it is a backlog that repeats.
+    backlog: Option<Backlog>,
+    until: Until,
+    /// Arrivals from this cycle on are left out; 0 once another limit has been reached.
+    end_cycle: u64,
+    /// Requests and packets up to these counts need no look at the limits.
+    unchecked: u64,
+    requests: u64,
+    packets: u64,
+    blocks: u64,
+    last_arrival: u64,
+}
+
+impl<'a> Feed<'a> {
+    pub(crate) fn new(
+        chip: &'a Chip,
+        workload: &'a mut dyn Workload,
+        until: Until,
+    ) -> Result<Self, Error> {
+        let until = until.or_sooner(workload.until());
+        let counts = [until.requests, until.packets, until.blocks.map(|_| 0)];
+        let mut feed = Self {
+            chip,
+            loops: ClosedLoops::new(&workload.closed_loops())?,
+            workload,
+            ahead: Vec::new(),
+            place: 0,
+            packets_ahead: Vec::new(),
+            dealt: VecDeque::new(),
+            next_arrival: NEVER,
+            tenant_count: 0,
+            backlog: None,
+            until,
+            end_cycle: until.cycle.unwrap_or(NEVER),
+            unchecked: counts.into_iter().flatten().min().unwrap_or(u64::MAX),
+            requests: 0,
+            packets: 0,
+            blocks: 0,
+            last_arrival: 0,
+        };
+        if feed.rebalances() && feed.loops.exist() {
+            let problem = "a closed loop cannot be rebalanced: its later requests do not exist yet";
+            return Err(Error::Workload(problem.to_owned()));
+        }
+        feed.read_ahead()?;
+        feed.end_at_limits();
+        feed.next_arrival = feed.soonest();
+        if feed.rebalances() {
+            feed.deal_window()?;
+        }
+        Ok(feed)
+    }
+
+    #[inline]
+    fn rebalances(&self) -> bool {
+        self.chip.scheduler.rebalance_window > 1
+    }
+
+    /// The request that arrives at `next_arrival`, which must not be [`NEVER`].
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> Result<Pending, Error> {
+        if self.rebalances() { self.take_dealt() } else { self.take_soonest() }
+    }
+
+    #[inline(never)]
+    fn take_dealt(&mut self) -> Result<Pending, Error> {
+        let pending = self.dealt.pop_front().expect("a window is dealt while requests remain");
+        self.deal_window()?;
+        Ok(pending)
+    }
+
+    fn deal_window(&mut self) -> Result<(), Error> {
+        if self.dealt.is_empty() {
+            let (mut window, size) = (Vec::new(), self.chip.scheduler.rebalance_window as usize);
+            while window.len() < size && self.soonest() != NEVER {
+                window.push(self.take_soonest()?);
+            }
+            self.dealt = deal_out(window);
+        }
+        self.next_arrival = self.dealt.front().map_or(NEVER, |first| first.next.packet.arrival);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn soonest(&self) -> u64 {
+        let open =
+            self.ahead.get(self.place).map_or(NEVER, |next| next.arrival.min(limits::CYCLE + 1));
+        let soonest = self.loops.soonest().map_or(open, |(closed, _)| closed.min(open));
+        if soonest < self.end_cycle { soonest } else { NEVER }
+    }
+
+    #[inline(always)]
+    fn take_soonest(&mut self) -> Result<Pending, Error> {
+        let open = self.ahead.get(self.place);
+        let leads = |&(arrival, tenant): &(u64, TenantId)| {
+            open.is_none_or(|open| (arrival, Some(tenant)) < (open.arrival, open.tenant))
+        };
+        let request = match self.loops.soonest().filter(leads) {
+            Some((arrival, tenant)) => self.take_from_loop(arrival, tenant)?,
+            None => {
+                self.place += 1;
+                self.ahead[self.place - 1]
+            }
+        };
+        if !(self.last_arrival..=limits::CYCLE).contains(&request.arrival)
+            || request.tenant.is_some_and(|tenant| usize::from(tenant) >= self.tenant_count)
+        {
+            return Err(self.refusal(request.arrival));
+        }
+        self.last_arrival = request.arrival;
+        let mut pending = Pending::new(self.chip, &request, self.requests, self.packets)?;
+        if self.packets.saturating_add(pending.next.packets_left + 1) < self.unchecked {
+            self.requests += 1;
+            self.packets += pending.next.packets_left + 1;
+        } else {
+            pending = self.count_near_limits(pending)?;
+        }
+        if self.place == self.ahead.len() && self.place > 0 {
+            self.read_ahead()?;
+        }
+        self.next_arrival = self.soonest();
+        Ok(pending)
+    }
+
+    #[inline(never)]
+    fn take_from_loop(&mut self, arrival: u64, tenant: TenantId) -> Result<Request, Error> {
+        self.loops.remove_soonest();
+        let Some(request) = self.workload.next_in_loop(tenant) else {
+            return Err(Error::Contract(format!(
+                "the closed loop of tenant {tenant} gave no request"
+            )));
+        };
+        Ok(Request { arrival, tenant: Some(tenant), ..request })
+    }
+
+    #[cold]
+    fn refusal(&self, arrival: u64) -> Error {
+        if arrival < self.last_arrival {
+            Error::in_packet(
+                self.packets,
+                format!("arrives at {arrival}, before the one ahead of it"),
+            )
+        } else if arrival > limits::CYCLE {
+            Error::TooLong { packet: self.packets }
+        } else {
+            Error::in_packet(self.packets, "its tenant has no name in the workload")
+        }
+    }
+
+    #[inline(never)]
+    fn count_near_limits(&mut self, mut pending: Pending) -> Result<Pending, Error> {
+        let left = |limit: Option<u64>, used: u64| limit.unwrap_or(u64::MAX) - used;
+        let (packets, blocks) =
+            (left(self.until.packets, self.packets), left(self.until.blocks, self.blocks));
+        self.blocks += pending.limit(self.chip, packets, blocks)?;
+        self.requests += 1;
+        self.packets += pending.next.packets_left + 1;
+        self.end_at_limits();
+        Ok(pending)
+    }
+
+    fn end_at_limits(&mut self) {
+        let Until { requests, packets, blocks, .. } = self.until;
+        let used = [(requests, self.requests), (packets, self.packets), (blocks, self.blocks)];
+        if used.into_iter().any(|(limit, used)| used >= limit.unwrap_or(u64::MAX)) {
+            self.end_cycle = 0;
+        }
+    }
+
+    #[inline(never)]
+    fn read_ahead(&mut self) -> Result<(), Error> {
+        self.ahead.clear();
+        self.place = 0;
+        if self.end_cycle > 0 {
+            self.workload.fill_requests(&mut self.ahead)?;
+            if self.ahead.is_empty() {
+                self.workload.fill(&mut self.packets_ahead)?;
+                self.ahead.extend(self.packets_ahead.drain(..).map(Request::from));
+            }
+        }
+        let is_plain = self.until == Until::default() && !self.rebalances();
+        self.backlog = self.workload.backlog().filter(|_| is_plain);
+        self.tenant_count = self.workload.tenants().len();
+        match self.tenant_count {
+            0..=limits::TENANTS => Ok(()),
+            count => Err(Error::Workload(format!(
+                "found {count} tenants, expected at most {}",
+                limits::TENANTS
+            ))),
+        }
+    }
+
+    #[inline]
+    pub(super) fn done(&mut self, tenant: Option<TenantId>, cycle: u64) {
+        if self.loops.exist()
+            && let Some(tenant) = tenant
+        {
+            self.loops.done(tenant, cycle);
+            self.next_arrival = self.soonest();
+        }
+    }
+
+    /// The earliest arrival of a request that has not been taken.
+    pub(super) fn oldest_arrival(&self) -> u64 {
+        self.dealt.iter().map(|pending| pending.next.packet.arrival).fold(self.soonest(), u64::min)
+    }
+
+    #[inline]
+    pub(super) fn backlog(&self) -> Option<Backlog> {
+        self.backlog
+    }
+
+    /// Leaves out whole periods of a backlog. What was read ahead then still fits.
+    pub(super) fn skip_backlog(&mut self, packets: u64) {
+        self.workload.skip_backlog(packets);
+        self.backlog = self.workload.backlog();
+        self.requests += packets;
+        self.packets += packets;
+    }
+
+    /// A file that goes through the chip must go through whole.
+    pub(super) fn check_end(&self) -> Result<(), Error> {
+        match self.until.blocks {
+            Some(blocks) if self.end_cycle == NEVER => Err(Error::Workload(format!(
+                "the workload ends {} blocks early",
+                blocks - self.blocks
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A queue for each tenant, and the arbiter that picks among their first packets.
+
+use std::collections::VecDeque;
+
+use super::pending::Pending;
+use crate::arbiter::{Arbiter, Head};
+use crate::job::{Picked, owner};
+use crate::workload::Workload;
+use crate::{Arbitration, Chip, Error, Packet, Share, limits};
+
+pub(super) struct Queues<'a> {
+    chip: &'a Chip,
+    arbiter: Box<dyn Arbiter + 'a>,
+    /// Which arbiter that is, unless it is a user's own.
+    built_in: Option<Arbitration>,
+    /// By owner.
+    queues: Vec<(Share, VecDeque<Pending>)>,
+    /// Of the queues that are not empty, by owner.
+    heads: Vec<Head>,
+    admissible: Vec<Head>,
+    waiting: usize,
+    /// Requests that have joined so far.
+    pub(super) joined: u64,
+}
+
+impl<'a> Queues<'a> {
+    pub(super) fn new(chip: &'a Chip, own: Option<Box<dyn Arbiter + 'a>>) -> Self {
+        let arbitration = chip.scheduler.arbitration;
+        Self {
+            chip,
+            built_in: own.is_none().then_some(arbitration),
+            arbiter: own.unwrap_or_else(|| arbitration.build()),
+            queues: vec![Default::default()],
+            heads: Vec::new(),
+            admissible: Vec::new(),
+            waiting: 0,
+            joined: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn heads(&self) -> &[Head] {
+        &self.heads
+    }
+
+    pub(super) fn push(&mut self, pending: Pending, workload: &dyn Workload) -> Result<(), Error> {
+        let packet = &pending.next.packet;
+        if self.waiting == limits::WAITING_REQUESTS {
+            return Err(Error::TooManyWaiting { cycle: packet.arrival });
+        }
+        (self.waiting, self.joined) = (self.waiting + 1, self.joined + 1);
+        let own = owner(packet.tenant);
+        while self.queues.len() <= own {
+            let share = workload.share(self.queues.len() as u16 - 1).checked()?;
+            self.queues.push((share, VecDeque::new()));
+        }
+        let (share, queue) = &mut self.queues[own];
+        queue.push_back(pending);
+        if queue.len() == 1 {
+            let head = head(self.chip, &pending, *share)?;
+            self.heads.insert(self.place_of(own), head);
+        }
+        Ok(())
+    }
+
+    fn place_of(&self, own: usize) -> usize {
+        self.heads.partition_point(|head| owner(head.packet.tenant) < own)
+    }
+
+    /// Lets the arbiter pick among the heads that may go, if there are any.
+    #[inline]
+    pub(super) fn pick(
+        &mut self,
+        now: u64,
+        may_go: impl Fn(&Packet) -> bool,
+    ) -> Result<Option<Picked>, Error> {
+        let mut heads = &self.heads;
+        if self.chip.scheduler.admission.binds_late() {
+            self.admissible.clear();
+            self.admissible.extend(heads.iter().filter(|head| may_go(&head.packet)));
+            heads = &self.admissible;
+        }
+        if heads.is_empty() {
+            return Ok(None);
+        }
+        let place = self.arbiter.pick(now, heads);
+        let Some(head) = heads.get(place) else {
+            let last = heads.len() - 1;
+            return Err(Error::Contract(format!(
+                "the arbiter picked head {place} in cycle {now}, expected 0 to {last}"
+            )));
+        };
+        let own = owner(head.packet.tenant);
+        let picked = self.queues[own].1[0].next;
+        self.advance(own, 1)?;
+        Ok(Some(picked))
+    }
+
+    /// Takes packets off an owner's first request; at most as many as it has.
+    pub(super) fn advance(&mut self, own: usize, packets: u64) -> Result<(), Error> {
+        let place = self.place_of(own);
+        let (share, queue) = &mut self.queues[own];
+        if queue[0].next.packets_left < packets {
+            queue.pop_front();
+            self.waiting -= 1;
+        } else {
+            queue[0].advance(packets);
+        }
+        match queue.front() {
+            Some(first) => self.heads[place] = head(self.chip, first, *share)?,
+            None => drop(self.heads.remove(place)),
+        }
+        Ok(())
+    }
+
+    /// Whether the arbiter is known to pick the same way for as long as the same requests wait.
+    pub(super) fn is_steady(&self) -> bool {
+        self.built_in.is_some_and(|arbiter| arbiter.learns_nothing_from(self.heads.len()))
+    }
+}
+
+#[inline]
+fn head(chip: &Chip, pending: &Pending, share: Share) -> Result<Head, Error> {
+    let Picked { packet, packets_left, .. } = pending.next;
+    let bits = chip.fit_anywhere(&packet)?.payload_bits;
+    let Share { priority, weight } = share;
+    Ok(Head { packet, turn: pending.turn, bits, packets_left, priority, weight })
+}

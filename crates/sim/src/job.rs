@@ -1,0 +1,65 @@
+//! A packet on its way: picked by the host, then given its core.
+
+use crate::chip::Timing;
+use crate::{Packet, Record, TenantId};
+
+/// A tenant's number plus 1. The packets without a tenant are owned by 0.
+pub(crate) type Owner = usize;
+
+#[inline]
+pub(crate) fn owner(tenant: Option<TenantId>) -> Owner {
+    tenant.map_or(0, |tenant| usize::from(tenant) + 1)
+}
+
+/// A packet that the host has picked. It names a core of the chip, or else a function and a size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Picked {
+    pub(crate) packet: Packet,
+    /// The packets of its request that come after it.
+    pub(crate) packets_left: u64,
+    /// 0 if the request was given as a packet.
+    pub(crate) request_bytes: u64,
+}
+
+/// A packet with its core and its cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Job {
+    pub(crate) packet: Packet,
+    pub(crate) packets_left: u64,
+    pub(crate) request_bytes: u64,
+    pub(crate) core: usize,
+    /// Which of the core's designs runs it.
+    pub(crate) mode: usize,
+    pub(crate) timing: Timing,
+    /// The cycles of its change of cipher and of key.
+    pub(crate) setup: u64,
+    /// Whether it names a key that the core will not be holding.
+    pub(crate) new_key: bool,
+    /// How many keys the core holds once it is set up.
+    pub(crate) held_keys: u32,
+    /// The owner of the core's packet before this one.
+    pub(crate) behind: Option<u16>,
+}
+
+impl Job {
+    /// A record with no time in it yet but the arrival.
+    #[inline]
+    pub(crate) fn record(&self) -> Record {
+        Record {
+            packet: self.packet.number,
+            request: self.packet.request,
+            core: self.core as u32,
+            blocks: self.timing.blocks,
+            bits: self.timing.payload_bits,
+            tenant: self.packet.tenant,
+            arrival: self.packet.arrival,
+            ..Record::default()
+        }
+    }
+
+    /// A tenant's packets keep their order, so the last to be picked is the last to be delivered.
+    #[inline]
+    pub(crate) fn ends_request(&self) -> bool {
+        self.packets_left == 0
+    }
+}

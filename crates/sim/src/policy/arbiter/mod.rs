@@ -1,0 +1,83 @@
+//! Choosing whose packet the host sends next.
+
+mod fifo;
+mod priority;
+mod weighted_fair;
+
+use crate::Packet;
+
+/// Picks among the first packets of the tenants' queues.
+///
+/// The host asks whenever the way into the chip is free and some packet may go. The order of
+/// picking is the order of entry, which dispatch and retirement then keep to.
+pub trait Arbiter {
+    /// Returns a place in `heads`, which is never empty and is sorted by tenant. Any other number
+    /// stops the run with an error.
+    fn pick(&mut self, cycle: u64, heads: &[Head]) -> usize;
+}
+
+/// The first packet of one tenant's queue. The packets without a tenant share a queue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Head {
+    /// The packet, with its request's number, arrival, tenant and key.
+    pub packet: Packet,
+    /// Its request's place in line: the request's number, unless the host rebalances.
+    pub turn: u64,
+    /// The packet's bits that count as throughput.
+    pub bits: u64,
+    /// The packets of its request that come after it.
+    pub packets_left: u64,
+    /// Its tenant's priority.
+    pub priority: u32,
+    /// Its tenant's weight.
+    pub weight: f64,
+}
+
+/// The place of the head for which `rank` is least; of equals, the one that came first.
+pub fn best<K: Ord>(heads: &[Head], mut rank: impl FnMut(&Head) -> K) -> usize {
+    (0..heads.len()).min_by_key(|&place| (rank(&heads[place]), heads[place].turn)).unwrap_or(0)
+}
+
+/// The built-in arbiters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arbitration {
+    /// The request that came first.
+    Fifo,
+    /// The tenant with the highest priority.
+    Priority,
+    /// Bits in proportion to the tenants' weights.
+    WeightedFair,
+}
+
+impl Arbitration {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::Fifo, Self::Priority, Self::WeightedFair];
+
+    /// Its name in a config.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fifo => "fifo",
+            Self::Priority => "priority",
+            Self::WeightedFair => "weighted-fair",
+        }
+    }
+
+    /// The arbiter, ready for one run.
+    pub fn build(self) -> Box<dyn Arbiter> {
+        match self {
+            Self::Fifo => Box::new(fifo::Fifo),
+            Self::Priority => Box::new(priority::Priority),
+            Self::WeightedFair => Box::new(weighted_fair::WeightedFair::default()),
+        }
+    }
+
+    /// Whether a pick among so many heads leaves the arbiter as it was.
+    pub(crate) fn learns_nothing_from(self, heads: usize) -> bool {
+        match self {
+            Self::Fifo | Self::Priority => true,
+            Self::WeightedFair => heads == 1,
+        }
+    }
+}

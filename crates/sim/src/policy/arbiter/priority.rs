@@ -1,0 +1,14 @@
+//! The tenant with the highest priority; of equals, the request that came first. It decides anew
+//! for each packet, so a long request gives way between two of its packets.
+
+use std::cmp::Reverse;
+
+use super::{Arbiter, Head, best};
+
+pub(super) struct Priority;
+
+impl Arbiter for Priority {
+    fn pick(&mut self, _: u64, heads: &[Head]) -> usize {
+        best(heads, |head| Reverse(head.priority))
+    }
+}

@@ -1,0 +1,120 @@
+//! The keys that each core will hold once it has run the packets sent to it. The key used longest
+//! ago makes room for a new one.
+
+use std::cell::OnceCell;
+use std::num::NonZeroU64;
+
+use crate::Chip;
+
+pub(super) struct Keys {
+    cores: Vec<Held>,
+    /// Built when a policy first asks who holds a key, and kept up from then on.
+    index: OnceCell<Index>,
+}
+
+struct Held {
+    /// Apart from the rest, so that the usual core with one slot needs no list.
+    latest: Option<NonZeroU64>,
+    /// Used longest ago first.
+    earlier: Vec<NonZeroU64>,
+    slots: usize,
+}
+
+/// The cores that hold a key, listed under the key's hash.
+struct Index(Vec<Vec<u32>>);
+
+impl Held {
+    fn all(&self) -> impl Iterator<Item = NonZeroU64> {
+        self.earlier.iter().copied().chain(self.latest)
+    }
+}
+
+impl Index {
+    fn bucket(&self, key: NonZeroU64) -> usize {
+        (key.get().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (self.0.len() - 1)
+    }
+
+    fn add(&mut self, core: usize, key: NonZeroU64) {
+        let bucket = self.bucket(key);
+        self.0[bucket].push(core as u32);
+    }
+
+    fn remove(&mut self, core: usize, key: NonZeroU64) {
+        let bucket = self.bucket(key);
+        if let Some(place) = self.0[bucket].iter().position(|&held| held as usize == core) {
+            self.0[bucket].swap_remove(place);
+        }
+    }
+}
+
+impl Keys {
+    pub(super) fn new(chip: &Chip) -> Self {
+        let empty = |core: usize| Held {
+            latest: None,
+            earlier: Vec::new(),
+            slots: chip.kind(core).key_slots as usize,
+        };
+        Self { cores: (0..chip.core_count()).map(empty).collect(), index: OnceCell::new() }
+    }
+
+    #[inline]
+    pub(super) fn latest(&self, core: usize) -> Option<NonZeroU64> {
+        self.cores[core].latest
+    }
+
+    #[inline]
+    pub(super) fn count(&self, core: usize) -> u32 {
+        let held = &self.cores[core];
+        held.earlier.len() as u32 + u32::from(held.latest.is_some())
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, core: usize, key: NonZeroU64) -> bool {
+        let held = &self.cores[core];
+        held.latest == Some(key) || held.earlier.contains(&key)
+    }
+
+    /// Every core that holds a key, and perhaps a few others.
+    pub(super) fn likely_holders(&self, key: NonZeroU64) -> &[u32] {
+        let index = self.index.get_or_init(|| {
+            let mut index = Index(vec![Vec::new(); (2 * self.cores.len()).next_power_of_two()]);
+            for (core, held) in self.cores.iter().enumerate() {
+                held.all().for_each(|key| index.add(core, key));
+            }
+            index
+        });
+        &index.0[index.bucket(key)]
+    }
+
+    /// Makes a key the core's latest. True if the core did not hold it.
+    #[inline(always)]
+    pub(super) fn use_key(&mut self, core: usize, key: NonZeroU64) -> bool {
+        let held = &mut self.cores[core];
+        let previous = held.latest.replace(key);
+        let (mut is_new, mut lost) = (previous != Some(key), previous);
+        if held.slots > 1 && is_new {
+            held.earlier.extend(previous);
+            let place = held.earlier.iter().rposition(|&earlier| earlier == key);
+            is_new = place.is_none();
+            let leaves = place.or((held.earlier.len() == held.slots).then_some(0));
+            lost = leaves.map(|place| held.earlier.remove(place));
+        }
+        if let Some(index) = self.index.get_mut()
+            && is_new
+        {
+            lost.into_iter().for_each(|lost| index.remove(core, lost));
+            index.add(core, key);
+        }
+        is_new
+    }
+
+    /// As a change of cipher does.
+    pub(super) fn forget(&mut self, core: usize) {
+        let held = &mut self.cores[core];
+        if let Some(index) = self.index.get_mut() {
+            held.all().for_each(|key| index.remove(core, key));
+        }
+        held.latest = None;
+        held.earlier.clear();
+    }
+}

@@ -1,0 +1,31 @@
+//! The cores of each function take turns, lowest number first, whatever their load. Under late
+//! binding, a core that cannot take the packet misses its turn.
+
+use super::{Candidates, Placement};
+use crate::{FunctionId, Packet};
+
+#[derive(Default)]
+pub(super) struct RoundRobin {
+    /// For each function, the lowest number that has not had its turn in this round.
+    next_core: Vec<u32>,
+}
+
+fn function(packet: &Packet) -> usize {
+    packet.function.map_or(0, FunctionId::index)
+}
+
+impl Placement for RoundRobin {
+    fn place(&mut self, packet: &Packet, candidates: &Candidates<'_>) -> usize {
+        if self.next_core.len() <= function(packet) {
+            self.next_core.resize(function(packet) + 1, 0);
+        }
+        let (next, cores) = (&mut self.next_core[function(packet)], candidates.cores);
+        let core = *cores.get(cores.partition_point(|core| core < next)).unwrap_or(&cores[0]);
+        *next = core + 1;
+        core as usize
+    }
+
+    fn memory(&self, packet: &Packet) -> Option<u64> {
+        self.next_core.get(function(packet)).map(|&core| u64::from(core))
+    }
+}

@@ -1,0 +1,72 @@
+//! What is kept of one tenant, or of the packets without one.
+
+use super::breakdown::PartsByLatency;
+use super::histogram::Histogram;
+use super::trend::{Arrivals, Trend};
+use crate::Record;
+
+#[derive(Default)]
+pub(super) struct Account {
+    /// These leave the warm-up out.
+    pub(super) packets: u64,
+    pub(super) bits: u128,
+    pub(super) requests: u64,
+    pub(super) request_bytes: u128,
+    pub(super) latency: Histogram,
+    pub(super) parts: PartsByLatency,
+    /// These cover the whole run.
+    pub(super) arrivals: Arrivals,
+    pub(super) trend: Trend,
+    pub(super) last_picked: u64,
+    pub(super) longest_unserved: u64,
+}
+
+impl Account {
+    #[inline(always)]
+    pub(super) fn picked(&mut self, record: &Record) {
+        let unserved = record.picked - record.arrival.max(self.last_picked);
+        self.longest_unserved = self.longest_unserved.max(unserved);
+        self.last_picked = record.picked;
+    }
+
+    /// A request is done, with this packet. The run's first arrival was in cycle `origin`.
+    #[inline(always)]
+    pub(super) fn done(&mut self, last: &Record, bytes: u64, origin: u64, measured: bool) {
+        let waited = (last.picked - last.arrival)
+            + (last.accept - last.crossed)
+            + (last.setup - last.loaded - 1)
+            + (last.leaving - last.finish);
+        self.trend.record(last.arrival - origin, waited, bytes as i64 as f64);
+        self.arrivals.record(last.arrival, 1, bytes as i64 as f64);
+        if measured {
+            self.requests += 1;
+            self.request_bytes += u128::from(bytes);
+            self.latency.record(last.delivered - last.arrival);
+            self.parts.record(last);
+        }
+    }
+
+    /// A request of a backlog is done again `times` over, each time `cycles` later.
+    pub(super) fn done_again(
+        &mut self,
+        last: &Record,
+        bytes: u64,
+        times: u64,
+        cycles: u64,
+        measured: bool,
+    ) {
+        self.arrivals.record(last.arrival, times, bytes as f64 * times as f64);
+        if measured {
+            self.requests += times;
+            self.request_bytes += u128::from(bytes) * u128::from(times);
+            self.latency.record_rising(last.delivered - last.arrival + cycles, cycles, times);
+            self.parts.record_rising(last, cycles, times);
+        }
+    }
+
+    /// The measured share of its arrivals.
+    pub(super) fn measured_arrivals(&self) -> u64 {
+        let (all, requests) = (u128::from(self.arrivals.count), u128::from(self.arrivals.requests));
+        (all * u128::from(self.requests)).div_ceil(requests.max(1)) as u64
+    }
+}

@@ -1,0 +1,34 @@
+//! Buckets of cycle counts whose width grows with the count, as in HdrHistogram.
+
+/// `2^BITS` buckets for each doubling.
+pub(super) struct Buckets<const BITS: u32>;
+
+impl<const BITS: u32> Buckets<BITS> {
+    #[inline(always)]
+    pub(super) fn of(value: u64) -> usize {
+        let shift = (value | 1 << BITS).ilog2() - BITS;
+        ((shift as usize) << BITS) + (value >> shift) as usize
+    }
+
+    pub(super) fn highest_in(bucket: usize) -> u64 {
+        let shift = (bucket >> BITS).saturating_sub(1);
+        let leading_bits = (bucket - (shift << BITS)) as u64;
+        leading_bits << shift | ((1 << shift) - 1)
+    }
+
+    /// Splits `count` values, from `first` up in steps of `step`, into runs that share a bucket.
+    /// Each run is its first value and its length.
+    pub(super) fn runs(
+        mut first: u64,
+        step: u64,
+        mut count: u64,
+    ) -> impl Iterator<Item = (u64, u64)> {
+        std::iter::from_fn(move || {
+            let room = (count > 0).then(|| Self::highest_in(Self::of(first)) - first)?;
+            let run = (first, if room < step { 1 } else { count.min(room / step + 1) });
+            first += run.1 * step;
+            count -= run.1;
+            Some(run)
+        })
+    }
+}

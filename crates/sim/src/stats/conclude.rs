@@ -1,0 +1,186 @@
+//! From the sums of a finished run to its summary.
+
+use super::account::Account;
+use super::bottleneck::Demand;
+use super::breakdown::PartsByLatency;
+use super::histogram::Histogram;
+use super::recorder::Statistics;
+use super::summary::{CoreSummary, Measured, SharedBufferSummary, Summary, TenantSummary};
+use super::trend::{Sample, Trend};
+use crate::Error;
+use crate::job::{Owner, owner};
+use crate::workload::ClosedLoop;
+
+/// A tenant counts as starved only beside one whose requests wait this many times less.
+const STARVED_RATIO: f64 = 10.0;
+
+impl Statistics<'_> {
+    pub(crate) fn summary(
+        mut self,
+        names: &[String],
+        loops: &[ClosedLoop],
+        verified_blocks: Option<u64>,
+    ) -> Result<Summary, Error> {
+        self.accounts.resize_with(names.len() + 1, Account::default);
+        let (mut latency, mut parts) = (Histogram::default(), PartsByLatency::default());
+        for account in &self.accounts {
+            latency.add(&account.latency);
+            parts.add(&account.parts);
+        }
+        let (Some(latency_cycles), Some(transit_cycles), Some(breakdown)) =
+            (latency.spread(), self.transit.spread(), parts.breakdown())
+        else {
+            return Err(Error::Workload(match self.packets {
+                0 => "the workload has no packets".to_owned(),
+                packets => format!(
+                    "warmup_packets: found {}, expected fewer than the workload's {packets} packets",
+                    self.warmup_packets
+                ),
+            }));
+        };
+        let bits = u64::try_from(self.warmup.bits + self.measured.bits).map_err(|_| {
+            Error::Workload(
+                "the workload has more than 2^64 bits, which a report cannot count".into(),
+            )
+        })?;
+
+        // The waiting of a closed loop has a limit, however slow the chip.
+        let is_open = |own: Owner| loops.iter().all(|closed| owner(Some(closed.tenant)) != own);
+        let open_loops =
+            (0..self.accounts.len()).filter(|&own| is_open(own)).map(|own| &self.accounts[own]);
+        let requests = self.accounts.iter().map(|account| account.requests).sum();
+        let demand = Demand {
+            chip: self.chip,
+            tally: &self.measured,
+            times: self.times,
+            requests,
+            waiting_grows: self.waiting_grows(open_loops),
+            closed_loop_waiting: (!loops.is_empty())
+                .then(|| breakdown.mean.waiting() / breakdown.mean.total()),
+        };
+        let window = demand.window();
+        let busy: f64 = self.measured.cores.iter().map(|core| core.busy as f64).sum();
+        let arrivals = self.accounts.iter().map(Account::measured_arrivals).sum();
+        let sample = (self.arrival_span() > 0)
+            .then(|| Sample { arrivals, load_arrivals: self.load_arrivals(requests) });
+        let tenant = |(own, name): (Owner, &String)| {
+            let account = &self.accounts[own];
+            TenantSummary {
+                name: name.clone(),
+                requests: account.requests,
+                request_bytes: account.request_bytes as u64,
+                packets: account.packets,
+                requests_per_second: self.per_second(account.requests, &window),
+                throughput_gbps: self.chip.gbps(account.bits as f64, window.cycles as f64),
+                offered_gbps: demand.offered_gbps(account.bits),
+                latency_cycles: account.latency.spread(),
+                breakdown: account.parts.breakdown(),
+                sample: sample.map(|all| Sample { arrivals: account.measured_arrivals(), ..all }),
+                overloaded: is_open(own) && self.waiting_grows(std::iter::once(account)),
+                starved: false,
+                longest_unserved_cycles: account.longest_unserved,
+                held_by: self.waits.held_by(own, names),
+            }
+        };
+        let mut tenants: Vec<TenantSummary> = (1..).zip(names).map(tenant).collect();
+        self.mark_the_starved(&mut tenants, transit_cycles.max);
+        Ok(Summary {
+            cycles: self.times.end,
+            requests: self.requests,
+            request_bytes: self.request_bytes as u64,
+            packets: self.packets,
+            blocks: self.warmup.blocks + self.measured.blocks,
+            bits,
+            requests_per_second: self.per_second(requests, &window),
+            throughput_gbps: self.chip.gbps(window.bits as f64, window.cycles as f64),
+            utilization: (busy / window.cycles as f64 / self.chip.core_count() as f64).min(1.0),
+            latency_cycles,
+            transit_cycles,
+            breakdown: Some(breakdown),
+            sample,
+            first_arrival_cycle: self.times.first_arrival,
+            offered_gbps: demand.offered_gbps(self.measured.bits),
+            closed_loop: !loops.is_empty(),
+            overloaded: demand.is_overload(),
+            bottleneck: demand.bottleneck(),
+            measured: (self.warmup_packets > 0).then_some(window),
+            verified_blocks,
+            shared_buffer: (self.chip.scheduler.shared_output_buffer > 0)
+                .then(|| self.shared_buffer()),
+            cores: (0..self.chip.core_count()).map(|core| self.core(core, window.cycles)).collect(),
+            tenants,
+        })
+    }
+
+    fn per_second(&self, count: u64, window: &Measured) -> f64 {
+        count as f64 * self.chip.clock_mhz() * 1e6 / window.cycles as f64
+    }
+
+    fn arrival_span(&self) -> u64 {
+        self.times.last_arrival.max(self.times.warmup_arrival) - self.times.origin
+    }
+
+    fn waiting_grows<'s>(&self, accounts: impl Iterator<Item = &'s Account>) -> bool {
+        let (mut trend, mut variance) = (Trend::default(), 0.0);
+        for account in accounts {
+            trend.add(&account.trend);
+            variance += account.arrivals.variance();
+        }
+        self.arrival_span() > 0 && trend.grows(self.arrival_span(), variance.sqrt())
+    }
+
+    /// Kish's effective size of a sample, with each arrival weighted by its bytes.
+    fn load_arrivals(&self, measured_requests: u64) -> f64 {
+        let bytes: f64 = self.accounts.iter().map(|account| account.arrivals.bytes).sum();
+        let variance: f64 = self.accounts.iter().map(|account| account.arrivals.variance()).sum();
+        bytes * bytes / variance * measured_requests as f64 / self.requests as f64
+    }
+
+    fn mark_the_starved(&self, tenants: &mut [TenantSummary], longest_transit: u64) {
+        let waiting = |tenant: &TenantSummary| Some(tenant.breakdown?.mean.waiting());
+        let least = tenants.iter().filter_map(waiting).fold(f64::MAX, f64::min);
+        // In a short run, one passage through the chip is itself a large share of the time.
+        let long =
+            ((self.times.end - self.times.origin) / 4).max(longest_transit.saturating_mul(10));
+        for tenant in tenants {
+            tenant.starved = (tenant.overloaded || tenant.longest_unserved_cycles > long)
+                && waiting(tenant).is_some_and(|own| own > STARVED_RATIO * least);
+        }
+    }
+
+    fn shared_buffer(&self) -> SharedBufferSummary {
+        let slot_cycles = self.warmup.shared_slot_cycles + self.measured.shared_slot_cycles;
+        SharedBufferSummary {
+            packets: self.warmup.moved + self.measured.moved,
+            mean_slots_taken: slot_cycles as f64 / self.times.end as f64,
+        }
+    }
+
+    fn core(&self, core: usize, measured_cycles: u64) -> CoreSummary {
+        let mode = &self.chip.kind(core).modes[0];
+        let function = mode.design.function();
+        let (warmup, measured) = (self.warmup.cores[core], self.measured.cores[core]);
+        let setup_cycles = warmup.setup + measured.setup;
+        let busy_cycles = warmup.busy + measured.busy;
+        let blocked_cycles = warmup.blocked + measured.blocked;
+        let draining_cycles = warmup.draining + measured.draining;
+        CoreSummary {
+            cipher: function.cipher,
+            operation: function.operation,
+            batch_blocks: mode.full_batch.blocks,
+            batch_cycles: mode.full_batch.run,
+            equation_cycles: mode.design.equation_cycles(),
+            packets: warmup.packets + measured.packets,
+            setup_cycles,
+            busy_cycles,
+            blocked_cycles,
+            draining_cycles,
+            idle_cycles: self.times.end
+                - setup_cycles
+                - busy_cycles
+                - blocked_cycles
+                - draining_cycles,
+            utilization: measured.busy as f64 / measured_cycles as f64,
+        }
+    }
+}

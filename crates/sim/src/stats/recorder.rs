@@ -1,0 +1,158 @@
+//! Takes the packets of a run as they enter and leave.
+
+use super::account::Account;
+use super::histogram::Histogram;
+use super::tally::Tally;
+use super::waits::Waits;
+use crate::job::{Job, owner};
+use crate::{Chip, NEVER, Record};
+
+pub(crate) struct Statistics<'a> {
+    pub(super) chip: &'a Chip,
+    pub(super) warmup_packets: u64,
+    /// Of the whole run so far.
+    pub(super) packets: u64,
+    pub(super) requests: u64,
+    pub(super) request_bytes: u128,
+    pub(super) warmup: Tally,
+    pub(super) measured: Tally,
+    pub(super) transit: Histogram,
+    /// By owner.
+    pub(super) accounts: Vec<Account>,
+    pub(super) waits: Waits<'a>,
+    pub(super) times: Times,
+}
+
+/// The landmarks of a run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Times {
+    /// The first arrival of all.
+    pub(super) origin: u64,
+    /// The last arrival and the last delivery of the warm-up.
+    pub(super) warmup_arrival: u64,
+    pub(super) warmup_end: u64,
+    /// Of the measured requests.
+    pub(super) first_arrival: u64,
+    pub(super) last_arrival: u64,
+    /// Measured cycles in which the chip had nothing to do.
+    pub(super) empty_cycles: u64,
+    pub(super) end: u64,
+}
+
+impl<'a> Statistics<'a> {
+    pub(crate) fn new(chip: &'a Chip, warmup_packets: u64) -> Self {
+        Self {
+            chip,
+            warmup_packets,
+            packets: 0,
+            requests: 0,
+            request_bytes: 0,
+            warmup: Tally::new(chip.core_count()),
+            measured: Tally::new(chip.core_count()),
+            transit: Histogram::default(),
+            accounts: Vec::new(),
+            waits: Waits::new(chip),
+            times: Times { origin: NEVER, first_arrival: NEVER, ..Times::default() },
+        }
+    }
+
+    /// The packets delivered and the requests done.
+    pub(crate) fn counts(&self) -> (u64, u64) {
+        (self.packets, self.requests)
+    }
+
+    /// `head` is when the packet was first in line for the input bus.
+    #[inline(always)]
+    pub(crate) fn accepted(&mut self, job: &Job, record: &Record, head: u64) {
+        let own = owner(record.tenant);
+        if self.accounts.len() <= own {
+            self.open_accounts(own + 1, record.arrival);
+        }
+        if own > 0 {
+            self.accounts[own].picked(record);
+        }
+        self.waits.accepted(job, record, head, self.packets < self.warmup_packets);
+    }
+
+    #[cold]
+    fn open_accounts(&mut self, count: usize, arrival: u64) {
+        self.times.origin = self.times.origin.min(arrival);
+        self.accounts.resize_with(count, Account::default);
+        self.waits.expect_owners(count);
+    }
+
+    /// Returns whether the packet is measured, coming after the warm-up.
+    #[inline(always)]
+    pub(crate) fn delivered(&mut self, job: &Job, record: &Record) -> bool {
+        let measured = self.packets >= self.warmup_packets;
+        let (account, times) = (&mut self.accounts[owner(record.tenant)], &mut self.times);
+        if job.ends_request() {
+            account.done(record, job.request_bytes, times.origin, measured);
+        }
+        if measured {
+            self.transit.record(record.retired - record.accept);
+            times.first_arrival = times.first_arrival.min(record.arrival);
+            times.last_arrival = times.last_arrival.max(record.arrival);
+            times.empty_cycles += record.arrival.saturating_sub(times.end);
+        } else {
+            times.warmup_arrival = times.warmup_arrival.max(record.arrival);
+            times.warmup_end = record.delivered;
+        }
+        times.end = record.delivered;
+        self.count(job, record, 1, measured);
+        self.waits.delivered(job, record, measured);
+        measured
+    }
+
+    #[inline(always)]
+    fn count(&mut self, job: &Job, record: &Record, times: u64, measured: bool) {
+        self.packets += times;
+        if job.ends_request() {
+            self.requests += times;
+            self.request_bytes += u128::from(job.request_bytes) * u128::from(times);
+        }
+        if !measured {
+            return self.warmup.add(record, &job.timing, times);
+        }
+        self.measured.add(record, &job.timing, times);
+        if let Some(link) = &self.chip.link {
+            self.measured.add_crossing(link, self.chip.clock_mhz(), record, &job.timing, times);
+        }
+        let account = &mut self.accounts[owner(record.tenant)];
+        account.packets += times;
+        account.bits += u128::from(record.bits) * u128::from(times);
+    }
+
+    /// Every packet that arrived before `cycle` has been accepted.
+    pub(crate) fn forget_before(&mut self, cycle: u64) {
+        self.waits.forget_before(cycle);
+    }
+
+    /// How many more packets are all in the warm-up, or all after it.
+    #[inline]
+    pub(crate) fn packets_in_this_phase(&self) -> u64 {
+        self.warmup_packets.checked_sub(self.packets).filter(|&left| left > 0).unwrap_or(u64::MAX)
+    }
+
+    /// Whether [`repeat`](Self::repeat) is exact for packets that come from the host's queues.
+    pub(crate) fn can_repeat_queued(&self) -> bool {
+        self.waits.has_one_way_in()
+    }
+
+    /// Counts the packets just delivered again, `times` over and each time `cycles` later. They are
+    /// of one request or of a backlog, and one more period must follow them in the usual way.
+    pub(crate) fn repeat(&mut self, period: &[(Job, Record)], times: u64, cycles: u64) {
+        let measured = self.packets >= self.warmup_packets;
+        for (job, record) in period {
+            self.count(job, record, times, measured);
+            if measured {
+                self.transit.record_times(record.retired - record.accept, times);
+            }
+            if job.ends_request() {
+                let account = &mut self.accounts[owner(record.tenant)];
+                account.done_again(record, job.request_bytes, times, cycles, measured);
+            }
+        }
+        self.accounts[owner(period[0].1.tenant)].last_picked += times * cycles;
+    }
+}

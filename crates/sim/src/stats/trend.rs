@@ -1,0 +1,116 @@
+//! Whether the work that waits keeps growing, wherever it waits: at the host, in a FIFO or in a
+//! buffer. Also how much of the load came in independent arrivals.
+
+use serde::{Deserialize, Serialize};
+
+const BINS: usize = 256;
+
+/// The bytes that wait, over time. A request counts from its arrival, for as long as it waited.
+#[derive(Clone, Default)]
+pub(super) struct Trend {
+    /// The change within each bin of `2^shift` cycles. Empty until the first request.
+    changes: Vec<f64>,
+    shift: u32,
+}
+
+impl Trend {
+    /// Cycles count from the run's first arrival.
+    #[inline(always)]
+    pub(super) fn record(&mut self, arrival: u64, waited: u64, bytes: f64) {
+        if ((arrival + waited) >> self.shift) as usize >= self.changes.len() {
+            self.cover(arrival + waited);
+        }
+        self.changes[(arrival >> self.shift) as usize] += bytes;
+        self.changes[((arrival + waited) >> self.shift) as usize] -= bytes;
+    }
+
+    #[cold]
+    fn cover(&mut self, cycle: u64) {
+        self.changes.resize(BINS, 0.0);
+        while cycle >> self.shift >= BINS as u64 {
+            self.shift += 1;
+            self.changes = self.changes.chunks(2).map(|pair| pair[0] + pair[1]).collect();
+            self.changes.resize(BINS, 0.0);
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.cover((BINS as u64 - 1) << other.shift);
+        for (bin, change) in other.changes.iter().enumerate() {
+            self.changes[bin >> (self.shift - other.shift)] += change;
+        }
+    }
+
+    /// True if, all through the last third of the arrivals' span, more waited than in the first
+    /// third, and more than chance explains. `deviation` is the standard deviation of the bytes
+    /// that arrive in the whole span.
+    pub(super) fn grows(mut self, span: u64, deviation: f64) -> bool {
+        self.cover(span);
+        let third = (span >> self.shift) as usize / 3;
+        if third < 2 {
+            // The waiting went on for over twenty times the span.
+            return self.shift > 0;
+        }
+        let add_up = |waiting: &mut f64, change: &f64| {
+            *waiting += change;
+            Some(*waiting)
+        };
+        let waiting: Vec<f64> =
+            self.changes[..(span >> self.shift) as usize].iter().scan(0.0, add_up).collect();
+        let early = waiting[..third].iter().sum::<f64>() / third as f64;
+        let late = waiting[waiting.len() - third..].iter().copied().fold(f64::MAX, f64::min);
+        late > 1.5 * early && late > 0.5 * deviation
+    }
+}
+
+/// One tenant's arrivals. Its requests in one cycle are one arrival.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arrivals {
+    pub(super) count: u64,
+    pub(super) requests: u64,
+    pub(super) bytes: f64,
+    earlier_squares: f64,
+    latest: Option<u64>,
+    latest_bytes: f64,
+}
+
+impl Arrivals {
+    #[inline(always)]
+    pub(super) fn record(&mut self, cycle: u64, requests: u64, bytes: f64) {
+        let is_new = self.latest.replace(cycle) != Some(cycle);
+        let ended = std::hint::select_unpredictable(is_new, self.latest_bytes, 0.0);
+        self.count += u64::from(is_new);
+        self.earlier_squares += ended * ended;
+        self.latest_bytes += bytes - ended;
+        self.requests += requests;
+        self.bytes += bytes;
+    }
+
+    /// The sum of the squares of their bytes: the variance of the load, if they came by chance.
+    pub(super) fn variance(&self) -> f64 {
+        self.earlier_squares + self.latest_bytes * self.latest_bytes
+    }
+}
+
+/// How many independent arrivals some latencies rest on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The arrivals of these requests. A burst counts once.
+    pub arrivals: u64,
+    /// How many equal arrivals would vary as much as the whole run's load, which these requests had
+    /// to wait behind. A few large bursts make this small.
+    pub load_arrivals: f64,
+}
+
+impl Sample {
+    /// If these arrivals are too few for a quantile such as 0.99: how many times as long the run
+    /// should be. The rule asks for ten of the requests' own arrivals beyond the quantile. Of the
+    /// load it asks for one beyond the quantile, and thirty in all.
+    pub fn shortfall(&self, quantile: f64) -> Option<f64> {
+        let for_one_beyond = (1.0 / (1.0 - quantile)).round();
+        let own = 10.0 * for_one_beyond / self.arrivals.max(1) as f64;
+        let factor = own.max(for_one_beyond.max(30.0) / self.load_arrivals);
+        (factor > 1.0).then_some(factor)
+    }
+}

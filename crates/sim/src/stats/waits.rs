@@ -1,0 +1,207 @@
+//! Whom each tenant's requests waited behind. A request's waiting is that of its last packet, and
+//! each cycle of it is charged to one tenant:
+//!
+//! - in the host's queue: the tenant picked last. Under late binding, while the way in stands free
+//!   for want of a core: the tenant that was last given one of the function's cores;
+//! - in the link's input FIFO: the tenant that is first in line for the input bus;
+//! - for a slot at its core, and for the core: the tenant of the core's previous packet;
+//! - to leave: the tenant that leaves next. With order per tenant, first itself, until its earlier
+//!   results have left, and then the tenant that left its core last.
+
+use std::collections::HashMap;
+
+use super::summary::HeldBy;
+use super::turns::Turns;
+use crate::job::{Job, Owner, owner};
+use crate::{Chip, Order, Record};
+
+/// The most changes of tenant that one wait at the host can span and still be charged exactly. They
+/// take about 13 MB, and are kept only while some request has waited through them.
+const TURNS_AT_THE_HOST: usize = 1 << 19;
+/// Holders that a report lists by name for one tenant.
+const HOLDERS_LISTED: usize = 16;
+
+pub(super) struct Waits<'a> {
+    chip: &'a Chip,
+    link_latency: u64,
+    /// One for the chip. Under late binding, one for each function, with its cores' last tenant.
+    ways_in: Vec<(Turns, Option<Owner>)>,
+    way_in_free: u64,
+    input_bus: Turns,
+    output_bus: Turns,
+    last_retired: u64,
+    /// With order per tenant: when each owner last retired a packet, and who did at each core.
+    retired_of_owner: Vec<u64>,
+    retired_at_core: Vec<(Owner, u64)>,
+    /// The cycles that each owner waited for each, exact up to 2^53.
+    cycles: Vec<Vec<f64>>,
+    /// What packets waited while the warm-up lasted, until it is known whether they are measured.
+    undecided: HashMap<u64, Vec<(Owner, u64)>>,
+}
+
+#[inline(always)]
+fn charge_to(row: &mut Vec<f64>) -> impl FnMut(Owner, u64) {
+    |holder, cycles| {
+        if row.len() <= holder {
+            widen(row, holder);
+        }
+        row[holder] += cycles as i64 as f64;
+    }
+}
+
+#[cold]
+fn widen(row: &mut Vec<f64>, holder: Owner) {
+    row.reserve_exact((holder + 1).next_multiple_of(16) - row.len());
+    row.resize(holder + 1, 0.0);
+}
+
+impl<'a> Waits<'a> {
+    pub(super) fn new(chip: &'a Chip) -> Self {
+        let scheduler = &chip.scheduler;
+        let ways_in = if scheduler.admission.binds_late() { chip.pools().len() } else { 1 };
+        // Inside the chip, a packet cannot wait for more turns than the chip holds packets.
+        let at_core = (scheduler.input_buffer + scheduler.output_buffer + 1) as usize;
+        let fifo = chip.link.map_or(0, |link| link.input_fifo);
+        let in_chip =
+            chip.core_count() * at_core + (scheduler.shared_output_buffer + fifo) as usize;
+        let remembered = in_chip + 3 * crate::limits::TENANTS;
+        Self {
+            chip,
+            link_latency: chip.link_latency(),
+            ways_in: (0..ways_in).map(|_| (Turns::new(TURNS_AT_THE_HOST), None)).collect(),
+            way_in_free: 0,
+            input_bus: Turns::new(remembered),
+            output_bus: Turns::new(remembered),
+            last_retired: 0,
+            retired_of_owner: Vec::new(),
+            retired_at_core: vec![(0, 0); chip.core_count()],
+            cycles: Vec::new(),
+            undecided: HashMap::new(),
+        }
+    }
+
+    pub(super) fn expect_owners(&mut self, count: usize) {
+        self.cycles.resize_with(count, Vec::new);
+        self.retired_of_owner.resize(count, 0);
+    }
+
+    pub(super) fn forget_before(&mut self, cycle: u64) {
+        self.ways_in.iter_mut().for_each(|(turns, _)| turns.forget_before(cycle));
+    }
+
+    /// Whether the turns stay as they are while one request's packets go through.
+    pub(super) fn has_one_way_in(&self) -> bool {
+        self.ways_in.len() == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn accepted(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
+        let own = owner(record.tenant);
+        let binds_late = self.chip.scheduler.admission.binds_late();
+        if binds_late && self.way_in_free < record.picked {
+            for (turns, last_at_cores) in &mut self.ways_in {
+                last_at_cores.iter().for_each(|&holder| turns.begin(holder, self.way_in_free));
+            }
+        }
+        if own > 0 && job.ends_request() {
+            let function = || self.chip.kind(job.core).modes[job.mode].function.index();
+            let turns = [&self.ways_in[if binds_late { function() } else { 0 }].0, &self.input_bus];
+            if warming_up {
+                let waits = self.undecided.entry(record.packet).or_default();
+                charge_way_in(turns, job, record, head, &mut |holder, cycles| {
+                    waits.push((holder, cycles))
+                });
+            } else {
+                charge_way_in(turns, job, record, head, &mut charge_to(&mut self.cycles[own]));
+            }
+        }
+        self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(own, record.picked));
+        if self.chip.link.is_some() {
+            self.input_bus.begin(own, head);
+        }
+        if binds_late {
+            for mode in &self.chip.kind(job.core).modes {
+                self.ways_in[mode.function.index()].1 = Some(own);
+            }
+            self.way_in_free = match self.chip.link {
+                Some(_) => record.crossed - self.link_latency,
+                None => record.accept + job.timing.beats_in,
+            };
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn delivered(&mut self, job: &Job, record: &Record, measured: bool) {
+        let own = owner(record.tenant);
+        let per_tenant = self.chip.scheduler.order == Order::PerTenant;
+        if own > 0 && job.ends_request() {
+            let earlier = if self.undecided.is_empty() {
+                None
+            } else {
+                self.undecided.remove(&record.packet)
+            };
+            if measured {
+                let mut charge = charge_to(&mut self.cycles[own]);
+                earlier.into_iter().flatten().for_each(|(holder, cycles)| charge(holder, cycles));
+                charge(job.behind.map_or(own, usize::from), record.setup - record.loaded - 1);
+                let mut since = record.finish;
+                if per_tenant {
+                    for (holder, until) in
+                        [(own, self.retired_of_owner[own]), self.retired_at_core[job.core]]
+                    {
+                        charge(holder, until.saturating_sub(since));
+                        since = since.max(until);
+                    }
+                }
+                self.output_bus.charge(own, since, record.leaving, &mut charge);
+            }
+        }
+        if per_tenant {
+            self.retired_of_owner[own] = record.retired;
+            self.retired_at_core[job.core] = (own, record.retired);
+        }
+        self.output_bus.begin(own, std::mem::replace(&mut self.last_retired, record.retired));
+    }
+
+    /// The largest holders of a tenant, and then all others as one.
+    pub(super) fn held_by(&self, own: Owner, names: &[String]) -> Vec<HeldBy> {
+        let row = self.cycles.get(own).map_or(&[][..], Vec::as_slice);
+        let total: f64 = row.iter().sum();
+        let mut holders: Vec<(Owner, f64)> =
+            row.iter().copied().enumerate().filter(|held| held.1 > 0.0).collect();
+        holders.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rest = holders.split_off(holders.len().min(HOLDERS_LISTED));
+        let held = |tenant: String, cycles: f64, others| HeldBy {
+            tenant,
+            cycles,
+            share: cycles / total,
+            others,
+        };
+        let name = |holder: Owner| {
+            holder.checked_sub(1).map_or_else(String::new, |tenant| names[tenant].clone())
+        };
+        let remainder = (!rest.is_empty()).then(|| {
+            let cycles = rest.iter().map(|held| held.1).sum();
+            held(format!("({} others)", rest.len()), cycles, Some(rest.len()))
+        });
+        holders
+            .into_iter()
+            .map(|(holder, cycles)| held(name(holder), cycles, None))
+            .chain(remainder)
+            .collect()
+    }
+}
+
+#[inline(always)]
+fn charge_way_in(
+    [way_in, input_bus]: [&Turns; 2],
+    job: &Job,
+    record: &Record,
+    head: u64,
+    charge: &mut impl FnMut(Owner, u64),
+) {
+    let own = owner(record.tenant);
+    way_in.charge(own, record.arrival, record.picked, charge);
+    input_bus.charge(own, record.crossed, head, charge);
+    charge(job.behind.map_or(own, usize::from), record.accept - head);
+}
