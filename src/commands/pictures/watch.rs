@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use wbsim_report::saved::Recorded;
 use wbsim_report::timeline::Recorder;
 use wbsim_report::{Perfetto, Waveform, Window, html};
-use wbsim_sim::{Fidelity, Observer, Record, Trackers};
+use wbsim_sim::{Completion, Fidelity, Observer, Packet, Record, Trackers};
 use wbsim_study::{Report, Scenario};
 
 use super::limited::Limited;
@@ -202,6 +202,16 @@ impl Watch {
 impl Observer for Watch {
     fn has_seen_enough(&self) -> bool {
         self.perfetto.is_none() && self.recorder.as_ref().is_none_or(Recorder::has_seen_enough)
+    }
+
+    fn admitted(&mut self, packet: &Packet) -> io::Result<()> {
+        self.perfetto.iter_mut().try_for_each(|stream| stream.writer.admitted(packet))
+    }
+
+    fn done(&mut self, request: &Completion) -> io::Result<()> {
+        self.perfetto
+            .iter_mut()
+            .try_for_each(|stream| stream.tell(|perfetto| perfetto.done(request)))
     }
 
     fn retired(&mut self, record: &Record) -> io::Result<()> {

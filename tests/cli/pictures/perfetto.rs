@@ -4,13 +4,25 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::support::write_tenants;
+use super::support::{write_parts, write_tenants};
 use crate::support::Sandbox;
+
+fn events(sandbox: &Sandbox) -> Vec<Value> {
+    let mut trace: Value = serde_json::from_slice(&sandbox.read("trace.json")).unwrap();
+    serde_json::from_value(trace["traceEvents"].take()).unwrap()
+}
+
+/// The start and end, in nanoseconds, of each slice of a name that may overlap others.
+fn stacked(sandbox: &Sandbox, name: &str) -> Vec<[u64; 2]> {
+    let ends = events(sandbox).into_iter().filter(|event| event["name"] == name);
+    let ends: Vec<u64> =
+        ends.map(|end| (end["ts"].as_f64().unwrap() * 1e3).round() as u64).collect();
+    ends.as_chunks().0.to_vec()
+}
 
 /// The slices of each track, by its name.
 fn tracks(sandbox: &Sandbox) -> BTreeMap<String, Vec<Value>> {
-    let trace: Value = serde_json::from_slice(&sandbox.read("trace.json")).unwrap();
-    let events = trace["traceEvents"].as_array().unwrap();
+    let events = events(sandbox);
     let track = |name: &Value| {
         let slices =
             events.iter().filter(|event| event["ph"] == "X" && event["tid"] == name["tid"]);
@@ -82,4 +94,28 @@ fn a_window_cuts_the_slices() {
     // Core 0 is busy in cycles 3 to 8, and its result is on the bus in 9 and 10.
     let core = &tracks(&sandbox)["core 0"];
     assert_eq!((cycles(core, "busy"), cycles(core, "draining")), (5, 1));
+}
+
+#[test]
+fn it_shows_requests_the_host_the_link_and_the_shared_buffer() {
+    let sandbox = Sandbox::new();
+    write_parts(&sandbox);
+    sandbox.ok("run parts.json --perfetto trace.json");
+    assert_eq!(stacked(&sandbox, "host queue of quick"), [[0, 1]]);
+    assert_eq!(stacked(&sandbox, "link to the chip"), [[0, 6], [1, 7]]);
+    assert_eq!(stacked(&sandbox, "shared buffer"), [[11, 30]]);
+    assert_eq!(stacked(&sandbox, "link to the host"), [[29, 35], [30, 36]]);
+    assert_eq!(stacked(&sandbox, "requests of slow"), [[0, 35]]);
+    assert_eq!(stacked(&sandbox, "requests of quick"), [[0, 36]]);
+    let tracks = tracks(&sandbox);
+    let [slow, quick] = ["core 0", "core 1"].map(|core| &tracks[core][0]["args"]);
+    assert!(quick["request"] == 1 && quick["key"].is_string() && quick["key"] != slow["key"]);
+}
+
+#[test]
+fn a_backlog_is_stacked_64_deep() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.warnings("run siwb --set workload.packets=100 --perfetto trace.json"), "");
+    assert_eq!(stacked(&sandbox, "requests").len(), 64);
+    assert_eq!(stacked(&sandbox, "requests (began earlier)").len(), 36);
 }

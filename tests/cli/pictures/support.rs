@@ -76,3 +76,19 @@ pub(super) fn save(sandbox: &Sandbox, name: &str, line: &str) {
     let format = name.rsplit('.').next().unwrap();
     sandbox.write(name, sandbox.ok(&format!("{line} --format {format}")));
 }
+
+/// Writes `parts.json`, a chip with a link and a shared buffer, whose times are easy
+/// to work out. A cycle is a nanosecond, a transfer takes one on the link and on each bus, and the
+/// link adds 5. Core 0 takes 20 cycles, so the result of core 1, after 2, waits in the shared buffer.
+pub(super) fn write_parts(sandbox: &Sandbox) {
+    sandbox.write("parts.csv", "core,tenant,key\n0,slow,a\n1,quick,b\n");
+    sandbox.write(
+        "parts.json",
+        r#"{"clock_mhz": 1000,
+            "cores": [{"engine": "fixed", "cycles": 20, "blocks": 1},
+                      {"engine": "fixed", "cycles": 2, "blocks": 1}],
+            "scheduler": {"output_buffer": 0, "shared_output_buffer": 2},
+            "link": {"rate_gbps": 128, "latency_ns": 5},
+            "workload": {"trace": "parts.csv"}}"#,
+    );
+}

@@ -2,6 +2,7 @@
 
 use wellen::simple::Waveform;
 
+use super::support::write_parts;
 use crate::support::Sandbox;
 
 /// Every preset used here but `upwb` runs at 800 MHz.
@@ -159,4 +160,38 @@ fn a_window_shows_what_the_whole_run_does() {
             assert!((700..2780).all(|cycle| part.at(&path, cycle) == whole.at(&path, cycle)));
         }
     }
+}
+
+#[test]
+fn it_shows_the_host_the_link_and_the_shared_buffer() {
+    let sandbox = Sandbox::new();
+    write_parts(&sandbox);
+    let dump = Dump::of(&sandbox, "run parts.json");
+    let cycles_at = |path: &str, value| -> Vec<u64> {
+        (0..36).filter(|cycle| dump.at_time(path, cycle * 1000) == Some(value)).collect()
+    };
+    // The second packet is picked in cycle 1, crosses by 7, starts in 9 and finishes in 11.
+    assert_eq!(cycles_at("host_waiting", 1), [0]);
+    assert!(cycles_at("input_fifo", 2).starts_with(&[1, 2, 3, 4, 5]));
+    assert_eq!(cycles_at("input_bus.request", 1), [7]);
+    assert_eq!(cycles_at("shared_bus.request", 1), [11]);
+    // It leaves after the first, which finishes in 28.
+    assert_eq!(cycles_at("shared_buffer", 1), (11..30).collect::<Vec<u64>>());
+    assert_eq!(cycles_at("output_bus.request", 1), [29]);
+    assert!(cycles_at("output_fifo", 1).contains(&28));
+}
+
+#[test]
+fn held_keys_rise_to_the_number_of_slots() {
+    let sandbox = Sandbox::new();
+    sandbox.write("keys.csv", "core,arrival,key\n0,10,a\n0,2000,a\n0,4000,b\n0,6000,c\n");
+    let line = "run siwb --set cores.0.key_slots=2 --trace keys.csv";
+    let dump = Dump::of(&sandbox, line);
+    let held = [10, 1000, 3000, 5000, 6100].map(|cycle| dump.at("core0.held_keys", cycle));
+    assert_eq!(held, [0, 1, 1, 2, 2].map(Some));
+    let dump = Dump::of(&sandbox, &format!("{line} --window 5500.."));
+    assert_eq!(
+        ["core0", "core1"].map(|core| dump.at(&format!("{core}.held_keys"), 6000)),
+        [Some(2), Some(0)]
+    );
 }

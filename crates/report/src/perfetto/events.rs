@@ -12,6 +12,9 @@ use crate::timeline::spans::common;
 /// How late a slice may end, because shorter ones before it were stretched to a nanosecond.
 const MOST_LAG_NS: u64 = 2;
 
+/// A backlog has every request waiting at once, which no viewer could stack.
+const MOST_ROWS: usize = 64;
+
 /// A row of slices that follow one another.
 pub(super) struct Track {
     id: usize,
@@ -31,6 +34,20 @@ impl Track {
     }
 }
 
+/// Slices that may overlap, and share one name. Perfetto stacks them in one track.
+pub(super) struct Stack {
+    /// As JSON strings: the name, and that of a slice which waited for a row.
+    names: [String; 2],
+    rows: Vec<Track>,
+}
+
+impl Stack {
+    pub(super) fn new(name: &str) -> Self {
+        let names = [name, &format!("{name} (began earlier)")].map(|name| json!(name).to_string());
+        Self { names, rows: Vec::new() }
+    }
+}
+
 /// What a slice says. `name` needs no escaping, and `arguments` are members of a JSON object.
 pub(super) struct Label<'a> {
     pub(super) name: &'a dyn Display,
@@ -43,6 +60,7 @@ pub(super) struct Events<W> {
     window: Range<u64>,
     clock: Clock,
     tracks: usize,
+    rows: usize,
     pub(super) left_out: u64,
 }
 
@@ -51,7 +69,14 @@ impl<W: Write> Events<W> {
         let name = format!("wbsim at {clock_mhz} MHz, chip");
         let process = json!({"ph": "M", "pid": 1, "name": "process_name", "args": {"name": name}});
         write!(out, "{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{process}")?;
-        Ok(Self { out, window, clock: Clock::new(clock_mhz, 1000), tracks: 0, left_out: 0 })
+        Ok(Self {
+            out,
+            window,
+            clock: Clock::new(clock_mhz, 1000),
+            tracks: 0,
+            rows: 0,
+            left_out: 0,
+        })
     }
 
     pub(super) fn finish(mut self) -> io::Result<W> {
@@ -101,6 +126,46 @@ impl<W: Write> Events<W> {
             label.arguments,
             cycles.start,
             cycles.end - cycles.start,
+        )
+    }
+
+    /// Writes the part of `cycles` that is in the window, from the time that a row has room for it.
+    pub(super) fn stacked(
+        &mut self,
+        stack: &mut Stack,
+        cycles: &Range<u64>,
+        arguments: &str,
+    ) -> io::Result<()> {
+        let cycles = common(cycles, &self.window);
+        if cycles.is_empty() {
+            return Ok(());
+        }
+        let time = self.nanoseconds(&cycles)?;
+        let rows = &mut stack.rows;
+        if rows.len() < MOST_ROWS && rows.iter().all(|row| row.free_ns > time.start) {
+            self.rows += 1;
+            rows.push(Track { id: self.rows, free_ns: 0 });
+        }
+        // The tightest fit, or else the row that is free soonest.
+        let gap = |row: &&mut Track| (row.free_ns > time.start, row.free_ns.abs_diff(time.start));
+        let end = time.end.max(time.start + 1);
+        let Some(row) = rows.iter_mut().min_by_key(gap).filter(|row| row.free_ns < end) else {
+            return Ok(());
+        };
+        let start = time.start.max(std::mem::replace(&mut row.free_ns, end));
+        let shared = format!(
+            r#""pid":1,"id2":{{"local":{}}},"name":{},"cat":"wait""#,
+            row.id,
+            stack.names[usize::from(start > time.start)]
+        );
+        write!(
+            self.out,
+            ",\n{{\"ph\":\"b\",{shared},\"ts\":{},\"args\":{{{arguments},\"from_cycle\":{},\"cycles\":{}}}}}\
+             ,\n{{\"ph\":\"e\",{shared},\"ts\":{}}}",
+            Microseconds(start),
+            cycles.start,
+            cycles.end - cycles.start,
+            Microseconds(end),
         )
     }
 

@@ -11,7 +11,7 @@ use vcd::{SimulationCommand, TimescaleUnit, Writer};
 use wbsim_sim::{Chip, Fidelity, Observer, Trackers};
 
 use self::dump::{Dump, Header, Signal};
-use self::signals::{BUS_DATA_BITS, Bus, Core};
+use self::signals::{BUS_DATA_BITS, Bus, Core, Queues};
 use crate::Window;
 use crate::clock::Clock;
 
@@ -26,9 +26,11 @@ pub struct Waveform<W: Write> {
     clock: Signal,
     cycle: Signal,
     ofifo_state: Signal,
+    queues: Queues,
     buses: [Bus; 2],
+    shared_bus: Option<Bus>,
     cores: Vec<Core>,
-    /// The cores that hold a packet. No signal of any other can change.
+    /// The cores that hold a packet, or whose trackers have not been read yet. No signal of any other can change.
     occupied: BTreeSet<usize>,
 }
 
@@ -69,10 +71,14 @@ impl<W: Write> Waveform<W> {
             clock: header.declare("clk", 1)?,
             cycle: header.declare("cycle", 64)?,
             ofifo_state: header.declare("ofifo_state", 64)?,
+            queues: Queues::declare(&mut header, chip)?,
             buses: [
                 Bus::declare(&mut header, "input_bus", bus_bits, with_data)?,
                 Bus::declare(&mut header, "output_bus", bus_bits, with_data)?,
             ],
+            shared_bus: (chip.scheduler().shared_output_buffer > 0)
+                .then(|| Bus::declare(&mut header, "shared_bus", bus_bits, with_data))
+                .transpose()?,
             cores: (0..chip.core_count())
                 .map(|core| Core::declare(&mut header, chip, core, with_data))
                 .collect::<io::Result<_>>()?,
@@ -102,12 +108,18 @@ impl<W: Write> Waveform<W> {
         dump.set(&mut self.clock, Some(1))?;
         dump.set(&mut self.cycle, Some(cycle.into()))?;
         dump.set(&mut self.ofifo_state, Some(trackers.map_or(0, |t| t.ofifo_state().into())))?;
+        self.queues.show(dump, trackers)?;
         self.buses[0].show(dump, trackers.and_then(Trackers::input_bus))?;
         self.buses[1].show(dump, trackers.and_then(Trackers::output_bus))?;
+        if let Some(bus) = &mut self.shared_bus {
+            bus.show(dump, trackers.and_then(Trackers::shared_bus))?;
+        }
         let loading = trackers.and_then(Trackers::input_bus).map(|beat| beat.core);
         self.occupied.extend(loading);
         self.occupied.iter().try_for_each(|&core| self.cores[core].show(dump, trackers))?;
-        self.occupied.retain(|&core| Some(core) == loading || self.cores[core].is_occupied());
+        if trackers.is_some() {
+            self.occupied.retain(|&core| Some(core) == loading || self.cores[core].is_occupied());
+        }
         if std::mem::take(&mut dump.everything) {
             dump.writer().end()?;
         }

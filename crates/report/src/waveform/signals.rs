@@ -1,4 +1,4 @@
-//! The signals of a bus and of a core. Without trackers to read, they show an empty chip.
+//! The signals of the buses, the queues and the cores. Without trackers to read, they show an empty chip.
 
 use std::io::{self, Write};
 
@@ -16,6 +16,7 @@ pub(super) struct Bus {
     bits: u64,
     valid: Signal,
     packet: Signal,
+    request: Signal,
     core: Signal,
     beat: Signal,
     data: Option<WideSignal>,
@@ -33,6 +34,7 @@ impl Bus {
             bits: bits.into(),
             valid: header.declare("valid", 1)?,
             packet: header.declare("packet", 64)?,
+            request: header.declare("request", 64)?,
             core: header.declare("core", 16)?,
             beat: header.declare("beat", 64)?,
             data: with_data
@@ -49,11 +51,48 @@ impl Bus {
     ) -> io::Result<()> {
         dump.set(&mut self.valid, Some(beat.is_some().into()))?;
         dump.set(&mut self.packet, beat.map(|beat| beat.packet.into()))?;
+        dump.set(&mut self.request, beat.map(|beat| beat.request.into()))?;
         dump.set(&mut self.core, beat.map(|beat| beat.core as u128))?;
         dump.set(&mut self.beat, beat.map(|beat| beat.beat.into()))?;
         let Some(data) = &mut self.data else { return Ok(()) };
         let first_bit = beat.map_or(0, |beat| beat.beat * self.bits);
         dump.set_wide(data, beat.and_then(|beat| beat.data), first_bit)
+    }
+}
+
+/// Bits for a count of at most `most`.
+fn width(most: u32) -> u32 {
+    most.max(1).ilog2() + 1
+}
+
+type Count = fn(&Trackers<'_>) -> u32;
+
+/// What waits outside the cores: at the host, and in any link's FIFOs and shared buffer.
+pub(super) struct Queues(Vec<(Signal, Count)>);
+
+impl Queues {
+    pub(super) fn declare(header: &mut Header, chip: &Chip) -> io::Result<Self> {
+        let link = chip.link();
+        let queues: [(&str, u32, Count); 4] = [
+            ("host_waiting", 1, |t| t.host_is_waiting().into()),
+            ("input_fifo", link.map_or(0, |link| link.input_fifo), |t| t.input_fifo()),
+            ("output_fifo", link.map_or(0, |link| link.output_fifo), |t| t.output_fifo()),
+            ("shared_buffer", chip.scheduler().shared_output_buffer, |t| t.shared_buffer()),
+        ];
+        let present = queues.into_iter().filter(|&(_, slots, _)| slots > 0);
+        let signals =
+            present.map(|(name, slots, count)| Ok((header.declare(name, width(slots))?, count)));
+        signals.collect::<io::Result<_>>().map(Self)
+    }
+
+    pub(super) fn show(
+        &mut self,
+        dump: &mut Dump<impl Write>,
+        trackers: Option<&Trackers<'_>>,
+    ) -> io::Result<()> {
+        self.0.iter_mut().try_for_each(|(signal, count)| {
+            dump.set(signal, Some(trackers.map_or(0, *count).into()))
+        })
     }
 }
 
@@ -64,6 +103,7 @@ pub(super) struct Core {
     obuffer: Signal,
     order: Vec<Signal>,
     activity: Signal,
+    held_keys: Signal,
     /// The stages of each design that the core can be.
     designs: Vec<Vec<Stage>>,
 }
@@ -76,7 +116,6 @@ impl Core {
         with_data: bool,
     ) -> io::Result<Self> {
         let (input, output) = (chip.scheduler().input_buffer, chip.scheduler().output_buffer);
-        let width = |depth: u32| depth.max(1).ilog2() + 1;
         let order_name = |place| match place {
             0 => "order_tracker".to_owned(),
             _ => format!("order_tracker_{place}"),
@@ -91,6 +130,7 @@ impl Core {
                 .map(|place| header.declare(&order_name(place), 64))
                 .collect::<io::Result<_>>()?,
             activity: header.declare("activity", 3)?,
+            held_keys: header.declare("held_keys", width(chip.key_slots(number).unwrap_or(1)))?,
             designs: Vec::new(),
         };
         let switches = chip.designs(number).count() > 1;
@@ -126,6 +166,8 @@ impl Core {
             _ => None,
         };
         dump.set(&mut self.activity, activity)?;
+        // An empty chip may still hold keys.
+        dump.set(&mut self.held_keys, trackers.map(|t| t.held_keys(core).into()))?;
         for (design, stages) in self.designs.iter_mut().enumerate() {
             let trackers = trackers.filter(|t| t.design(core) == design);
             for (place, stage) in stages.iter_mut().enumerate() {
