@@ -3,12 +3,16 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use wbsim_report::table::printable;
 
 use crate::failure::{Failure, Result};
+
+/// Whatever shows progress, so that a message can be printed above it.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -54,17 +58,22 @@ pub(crate) fn note(message: impl Display) {
 pub(crate) fn tell(kind: &str, message: impl Display) {
     let lines: Vec<String> = message.to_string().lines().map(printable).collect();
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n"));
+    let _ = BARS.suspend(|| writeln!(io::stderr(), "{kind}: {}", lines.join("\n")));
 }
 
 /// A bar that shows only on a terminal, and is wiped when dropped.
 pub(crate) fn progress(total: u64, label: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")
-        .expect("the template is valid");
-    ProgressBar::new(total)
-        .with_style(style)
-        .with_message(label)
-        .with_finish(ProgressFinish::AndClear)
+    bar(total, "{msg} {wide_bar} {percent}%, {eta} left").with_message(label)
+}
+
+/// Like [`progress`], but it shows only its message.
+pub(crate) fn status_line() -> ProgressBar {
+    bar(0, "{wide_msg}")
+}
+
+fn bar(total: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    BARS.add(ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// Runs `work` on `jobs` threads, or on one for each CPU.

@@ -8,6 +8,7 @@ mod failure;
 mod flags;
 mod hex_text;
 mod key_file;
+mod meter;
 mod output;
 mod redact;
 

@@ -14,6 +14,7 @@ use super::pictures::{self, HtmlArg};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{FidelityArg, Overrides, SetArgs};
+use crate::meter::Meter;
 use crate::output::{ForceArg, Outputs};
 
 /// Set two configs or saved reports side by side
@@ -52,13 +53,16 @@ impl Args {
         let [a, b] =
             [self.side(&self.a, &[], &mut inputs)?, self.side(&self.b, &self.set_b, &mut inputs)?];
         let page = self.html.create(&mut Outputs::new(&self.force, inputs).beside_a_result())?;
+        let runs = [&a, &b].into_iter().filter(|side| matches!(side, Side::ToRun(_))).count();
+        let meter = Meter::new("simulating", Some(runs as u64));
         let result = |side| match side {
             Side::Saved(recorded) => Ok(*recorded),
             Side::ToRun(scenario) => {
-                pictures::record(&scenario, self.fidelity.fidelity, page.is_wanted())
+                pictures::record(&scenario, self.fidelity.fidelity, page.is_wanted(), &meter)
             }
         };
         let (a, b) = (result(a)?, result(b)?);
+        drop(meter);
         a.report.warnings.iter().chain(&b.report.warnings).for_each(console::warn);
         let names = [
             input::shown(&self.a),

@@ -13,6 +13,7 @@ use super::pictures::{self, PlotAndPage, TimelineArg};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{FidelityArg, SetArgs};
+use crate::meter::Meter;
 use crate::output::{ForceArg, Outputs};
 
 /// Replay SiWB's workload patterns 0 to 12, and check what the paper claims of them
@@ -49,12 +50,15 @@ impl Args {
         let saving = self.timeline.check(self.format.format)?;
         let wants_timeline = saving.is_asked_for || plot.is_wanted() || page.is_wanted();
         let mut recorded = Vec::new();
-        for number in self.numbers()? {
+        let numbers = self.numbers()?;
+        let meter = Meter::new("simulating", Some(numbers.len() as u64));
+        for number in numbers {
             let scenario = patterns.scenario(number, self.repeat)?;
             let Recorded { report, timeline } =
-                pictures::record(&scenario, fidelity, wants_timeline)?;
+                pictures::record(&scenario, fidelity, wants_timeline, &meter)?;
             recorded.push(Recorded { report: patterns.judge(number, report)?, timeline });
         }
+        drop(meter);
         plot.write(|| picture::patterns(&recorded, Window::WHOLE))?;
         page.write(|| html::patterns(&recorded, Window::WHOLE))?;
         recorded.iter_mut().for_each(|each| saving.trim(&mut each.timeline, &each.report.report));

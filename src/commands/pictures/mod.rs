@@ -16,6 +16,7 @@ use wbsim_study::{Report, Scenario};
 pub(super) use self::watch::RunArgs;
 use crate::console::Format;
 use crate::failure::{Failure, Result};
+use crate::meter::Meter;
 use crate::output::{OutputFile, Outputs, Text};
 
 const HEADING: &str = "Pictures";
@@ -160,9 +161,12 @@ pub(super) fn record(
     scenario: &Scenario,
     fidelity: Fidelity,
     wanted: bool,
+    meter: &Meter,
 ) -> Result<Recorded<Report>> {
     let mut recorder = recorder(scenario, wanted, Window::WHOLE);
+    let mut progress = meter.observer(scenario);
     let simulation = scenario.simulation().fidelity(fidelity);
+    let simulation = progress.iter_mut().fold(simulation, |run, progress| run.observer(progress));
     let report = scenario
         .run_with(recorder.iter_mut().fold(simulation, |run, recorder| run.observer(recorder)))?;
     let timeline = recorder.and_then(|recorder| recorder.finish(&report.summary));

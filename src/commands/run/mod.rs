@@ -10,11 +10,11 @@ use wbsim_report::text::run;
 use wbsim_sim::Observer;
 
 use self::data::DataArgs;
-use self::progress::Progress;
 use super::pictures::RunArgs;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::Result;
 use crate::flags::{ConfigArgs, FidelityArg};
+use crate::meter::Meter;
 use crate::output::{ForceArg, OutputFile, Outputs, Text};
 
 /// Simulate a chip
@@ -79,7 +79,8 @@ impl Args {
         let mut log = log_file.as_mut().map(|file| PacketLog::new(chip, file));
         let mut requests = request_file.as_mut().map(|file| RequestLog::new(chip, file));
         let mut trace = trace_file.as_mut().map(|file| TraceWriter::new(chip, file));
-        let mut progress = Progress::if_wanted(&scenario, fidelity);
+        let meter = Meter::new("simulating", Some(1));
+        let mut progress = meter.observer(&scenario);
         let observers = [
             log.as_mut().map(|log| log as &mut dyn Observer),
             requests.as_mut().map(|requests| requests as &mut dyn Observer),
@@ -95,6 +96,7 @@ impl Args {
             .fold(simulation, |run, observer| run.observer(observer));
         let ended = scenario.run_with(simulation);
         drop(progress);
+        drop(meter);
         let recorded = watch.finish(ended)?;
         let report = &recorded.report;
 

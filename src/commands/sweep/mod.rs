@@ -18,6 +18,7 @@ use super::pictures::PlotAndPage;
 use crate::console::{self, Format, FormatArg, JobsArg};
 use crate::failure::{Failure, Result};
 use crate::flags::{ConfigArgs, FidelityArg};
+use crate::meter::Meter;
 use crate::output::{ForceArg, Outputs};
 
 /// Run every combination of some config values
@@ -111,14 +112,21 @@ impl Space {
     ) -> Result<Results> {
         let done: HashSet<u64> = points.iter().map(|point| point.point).collect();
         let left: Vec<u64> = wanted.iter().copied().filter(|point| !done.contains(point)).collect();
-        let bar = console::progress(left.len() as u64, "sweeping");
+        let runs = left.len() as u64 * u64::from(self.repeats);
+        let meter = Meter::new("sweeping", Some(runs));
         points.extend(console::with_threads(self.jobs.jobs, || {
-            sweep.run(&left, |point| {
-                bar.inc(1);
-                journal.map_or(Ok(()), |journal| journal.append(point))
-            })
+            sweep.run(
+                &left,
+                |scenario, fidelity| meter.run(scenario, fidelity),
+                |point| {
+                    if point.error.is_some() {
+                        meter.skip(self.repeats.into());
+                    }
+                    journal.map_or(Ok(()), |journal| journal.append(point))
+                },
+            )
         })?);
-        drop(bar);
+        drop(meter);
         sweep.run_warnings().into_iter().for_each(console::warn);
 
         let results = sweep.results(points);

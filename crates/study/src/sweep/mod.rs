@@ -21,10 +21,15 @@ use wbsim_sim::Fidelity;
 use crate::config::naming::name_at;
 use crate::input::is_standard_stream;
 use crate::metrics::{self, Figure};
-use crate::{Config, Error, input, limits};
+use crate::{Config, Error, Report, Scenario, input, limits};
 
 /// Distinct warnings of the runs that a sweep passes on.
 const WARNINGS: usize = 20;
+
+/// Runs a scenario at a fidelity.
+pub trait Simulate: Fn(&Scenario, Fidelity) -> Result<Report, Error> + Sync {}
+
+impl<F: Fn(&Scenario, Fidelity) -> Result<Report, Error> + Sync> Simulate for F {}
 
 /// A sweep that has been checked and can be run, whole or in part.
 pub struct Sweep {
@@ -108,14 +113,16 @@ impl Sweep {
         &self.files
     }
 
-    /// Runs points on rayon's threads, calling `done` as each ends. An error from that stops it.
+    /// Runs points on rayon's threads. `simulate` runs each scenario, with any observers of its
+    /// own. `done` is called as each point ends, and an error from it stops the sweep.
     pub fn run<E: Send>(
         &self,
         points: &[u64],
+        simulate: impl Simulate,
         done: impl Fn(&Point) -> Result<(), E> + Sync,
     ) -> Result<Vec<Point>, E> {
         let run = |&index: &u64| {
-            let point = self.point(index);
+            let point = self.point(index, &simulate);
             done(&point).map(|()| point)
         };
         // Neighbouring points may differ a thousandfold in cost, so no thread takes a long run of them.
@@ -133,7 +140,7 @@ impl Sweep {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    fn point(&self, index: u64) -> Point {
+    fn point(&self, index: u64, simulate: &impl Simulate) -> Point {
         let mut rest = index as usize;
         let digit = |axis: &Axis| {
             let value = axis.values[rest % axis.values.len()].clone();
@@ -142,7 +149,7 @@ impl Sweep {
         };
         let mut values: Vec<Value> = self.outline.axes.iter().rev().map(digit).collect();
         values.reverse();
-        let (figures, error) = match self.figures(&values) {
+        let (figures, error) = match self.figures(&values, simulate) {
             Ok(figures) => (figures, None),
             Err(error) => {
                 // Without the config's file, whose name may differ from one shard's machine to the next.
@@ -155,7 +162,7 @@ impl Sweep {
         Point { point: index, values, figures, error }
     }
 
-    fn figures(&self, values: &[Value]) -> Result<Vec<Figure>, Error> {
+    fn figures(&self, values: &[Value], simulate: &impl Simulate) -> Result<Vec<Figure>, Error> {
         let mut config = self.base.clone();
         for (axis, value) in self.outline.axes.iter().zip(values) {
             config.set_value(&axis.path, value)?;
@@ -164,7 +171,7 @@ impl Sweep {
         let mut by_metric: Vec<Vec<Figure>> = vec![Vec::new(); names.len()];
         for repeat in 1..=self.outline.repeats {
             let scenario = config.check()?;
-            let report = scenario.run_with(scenario.simulation().fidelity(self.fidelity))?;
+            let report = simulate(&scenario, self.fidelity)?;
             by_metric
                 .iter_mut()
                 .zip(names)
