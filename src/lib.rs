@@ -36,8 +36,8 @@ pub mod hardware {
     };
     pub use wbsim_hardware::{
         Batch, Controller, Core, Cost, Datapath, Divergence, FixedCore, FtpCore, FtpParams,
-        Function, Handover, Key, LayerState, Multiplier, Operation, ParameterError, Stage,
-        StageState,
+        Function, Handover, InnerLoop, Key, LayerState, Multiplier, Operation, ParameterError,
+        RingCore, RingParams, Stage, StageState,
     };
 }
 

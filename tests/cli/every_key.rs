@@ -12,6 +12,7 @@ const TENANTS: &str = "tenants --set workload.packets=2000";
 const LINK: &str = "siwb --set workload.packets=300 --set link.rate_gbps=15";
 const SWITCHING: &str = "switching.json";
 const CLOSED: &str = "closed.json";
+const RING: &str = "ring.json";
 const TRACE: &str = "siwb --trace a.csv";
 
 const CASES: &[(&str, &str)] = &[
@@ -47,6 +48,10 @@ const CASES: &[(&str, &str)] = &[
     ("polymul", "cores.0.levels=serial"),
     ("polymul", "cores.0.digit_bits=32"),
     ("polymul", "cores.0.bus_bits=32"),
+    (RING, "cores.0.loops.0.cycles=30"),
+    (RING, "cores.0.loops.0.units=2"),
+    (RING, "cores.0.handover_cycles=1"),
+    (RING, "cores.0.block_bits=64"),
     ("pattern-8", "scheduler.dispatch=in-order"),
     ("pattern-10", "scheduler.input_buffer=1"),
     ("pattern-10", "scheduler.output_buffer=1"),
@@ -106,14 +111,15 @@ const VARIANTS: [(&str, &str); 4] = [
 ];
 const DESIGNS: [&str; 2] = ["cores.0", "cores.0.also_runs.0"];
 
-/// They say what the file is, or guard a file; other tests show what they refuse.
-const DESCRIPTIVE: [&str; 6] = [
+/// They describe, name or guard something; other tests show what they do.
+const DESCRIPTIVE: [&str; 7] = [
     "$schema",
     "version",
     "description",
     "workload.trace_sha256",
     "technology_sha256",
     "cores.0.program_sha256",
+    "cores.0.loops.0.name",
 ];
 
 fn keys(path: &str, schema: &Value) -> Vec<String> {
@@ -178,6 +184,7 @@ fn each_case_changes_what_is_simulated_or_for_three_keys_what_is_estimated() {
         "chacha.ppe",
         std::fs::read(project().join("examples/arx/chacha-quarter-round.ppe")).unwrap(),
     );
+    sandbox.write(RING, std::fs::read(project().join("examples/ring/rescue.json")).unwrap());
     sandbox.write("other.json", sandbox.ok("config --technology").replace("640", "418"));
     sandbox.write(
         SWITCHING,

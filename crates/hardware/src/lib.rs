@@ -7,12 +7,14 @@
 
 mod fixed;
 mod ftp;
+mod ring;
 mod seam;
 mod units;
 mod xor;
 
 pub use fixed::FixedCore;
 pub use ftp::{FtpCore, FtpParams, Handover, LayerState, LtUnit, Operation};
+pub use ring::{InnerLoop, RingCore, RingParams};
 pub use seam::{
     Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
     StageState,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
+use wbsim_hardware::RingCore;
 use wbsim_sim::{Resource, Spread};
 
 use crate::estimate::Estimate;
@@ -115,6 +116,13 @@ fn worst_tenant_p99(report: &Report) -> Figure {
     spreads.map(|spread| spread.p99).max().map_or(Figure::Missing, |cycles| micros(report, cycles))
 }
 
+/// A ring has a unit for each block of its batch.
+fn ring_units(report: &Report) -> Figure {
+    let rings = report.summary.cores.iter().filter(|core| core.cipher == RingCore::CIPHER);
+    let units = rings.map(|core| u64::from(core.batch_blocks)).reduce(|a, b| a + b);
+    units.map_or(Figure::Missing, Figure::Count)
+}
+
 const SIMULATED: &[(&str, Reader)] = &[
     ("cycles", |r| Figure::Count(r.summary.cycles)),
     ("throughput_gbps", |r| Figure::Real(r.summary.throughput_gbps)),
@@ -156,12 +164,14 @@ const ESTIMATED: &[(&str, Reader)] = &[
     ("block_rams", |r| r.block_rams.map_or(Figure::Missing, Figure::Count)),
 ];
 
+const COUNTED: &[(&str, Reader)] = &[("ring_units", ring_units)];
+
 /// Each tenant has these, as `tenants.NAME.METRIC`.
 const OF_A_TENANT: [&str; 3] = ["throughput_gbps", "latency_p50_us", "latency_p99_us"];
 
 /// The names of all metrics, in the order of a sweep's columns.
 pub fn all<'t>(tenants: impl IntoIterator<Item = &'t str>) -> Vec<String> {
-    let own = SIMULATED.iter().chain(ESTIMATED).map(|(name, _)| (*name).to_owned());
+    let own = SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).map(|(name, _)| (*name).to_owned());
     let of_tenant = |tenant: &str| OF_A_TENANT.map(|metric| format!("tenants.{tenant}.{metric}"));
     own.chain(tenants.into_iter().flat_map(of_tenant)).collect()
 }
@@ -198,7 +208,9 @@ pub fn find<'k>(typed: &str, known: &'k [String]) -> Result<&'k str, Error> {
 
 /// A metric's value in a report.
 pub fn read(name: &str, report: &Report) -> Figure {
-    if let Some((_, reader)) = SIMULATED.iter().chain(ESTIMATED).find(|(known, _)| *known == name) {
+    if let Some((_, reader)) =
+        SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).find(|(known, _)| *known == name)
+    {
         return reader(report);
     }
     let of_tenant = || {

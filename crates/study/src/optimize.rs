@@ -227,8 +227,12 @@ fn natural_counterparts(objective: &Objective) -> Vec<Objective> {
     let aim =
         |metric: &str, direction: Direction| Objective { metric: metric.to_owned(), direction };
     match objective.metric.as_str() {
-        "area_mm2" | "power_mw" | "block_rams" => vec![aim("throughput_gbps", Direction::Maximize)],
-        _ => vec![aim("area_mm2", Direction::Minimize), aim("block_rams", Direction::Minimize)],
+        "area_mm2" | "power_mw" | "block_rams" | "ring_units" => {
+            vec![aim("throughput_gbps", Direction::Maximize)]
+        }
+        _ => ["area_mm2", "block_rams", "ring_units"]
+            .map(|cost| aim(cost, Direction::Minimize))
+            .into(),
     }
 }
 

@@ -1,4 +1,5 @@
 //! The AES, ARX and polynomial multiplier engines.
 
 mod chips;
+mod ring;
 mod units;

@@ -7,8 +7,8 @@ use zeroize::Zeroizing;
 
 use super::execute::{Flight, Units, read_bus};
 use super::program::{Action, StageProgram};
-use super::ring::Ring;
 use super::{FtpCore, Operation, locate};
+use crate::ring::Ring;
 use crate::{Batch, Controller, Datapath, Divergence, Key, StageState};
 
 pub(super) struct FtpDatapath {
@@ -36,7 +36,7 @@ impl FtpDatapath {
         }
         Self {
             core: core.clone(),
-            ring: Ring::new(core.partition.clone()),
+            ring: Ring::new(core.partition.route.clone()),
             units: Units::new(core),
             programs,
             input: Vec::new(),
@@ -91,12 +91,12 @@ impl FtpDatapath {
 
     /// The outer rounds of a block's first and last pass.
     fn rounds(&self) -> (u32, u32) {
-        let passes = self.core.partition.passes;
+        let passes = self.core.partition.route.passes;
         if self.core.params.operation == Operation::Decrypt { (passes, 1) } else { (1, passes) }
     }
 
     fn pass_on(&mut self) {
-        let (front, ring) = (self.core.partition.front, self.core.partition.ring);
+        let (front, ring) = (self.core.partition.route.front, self.core.partition.route.ring);
         let (_, last_round) = self.rounds();
         for flight in &mut self.flights {
             flight.stage += 1;
@@ -119,7 +119,7 @@ impl FtpDatapath {
         if block == self.blocks {
             return;
         }
-        let data = if self.core.partition.streams {
+        let data = if self.core.partition.route.streams {
             // A counter. Past the table's end it wraps.
             let elements = self.units.elements;
             elements.pack(|j| block.wrapping_mul(elements.count).wrapping_add(j))
@@ -156,7 +156,7 @@ impl Controller for FtpDatapath {
 
 impl Datapath for FtpDatapath {
     fn input_block_bytes(&self) -> usize {
-        if self.core.partition.streams { 0 } else { self.core.params.algorithm.block_bytes() }
+        if self.core.partition.route.streams { 0 } else { self.core.params.algorithm.block_bytes() }
     }
 
     fn set_key(&mut self, key: &Key) -> u64 {
@@ -211,6 +211,6 @@ impl Datapath for FtpDatapath {
     }
 
     fn streams_files(&self) -> bool {
-        !self.core.partition.streams
+        !self.core.partition.route.streams
     }
 }

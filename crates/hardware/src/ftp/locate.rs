@@ -41,7 +41,7 @@ impl Referee {
         let (algorithm, direction) = (core.params.algorithm, core.params.operation.direction());
         let (cipher, size) = (core.reference_cipher(key), algorithm.block_bytes());
         let follow = |block: usize| {
-            let input = if core.partition.streams {
+            let input = if core.partition.route.streams {
                 let first = block * algorithm.elements();
                 Lanes::of_elements(algorithm).pack(|j| (first + j as usize) as u32)
             } else {

@@ -1,14 +1,12 @@
 //! The FTP core of UpWB and SiWB: a ring of non-linear (NLT) and linear (LT) stages.
 
 mod datapath;
-mod equation;
 mod execute;
 mod locate;
 mod lt_unit;
 mod params;
 mod partition;
 mod program;
-mod ring;
 mod trace;
 
 use std::sync::Arc;
@@ -16,10 +14,10 @@ use std::sync::Arc;
 pub use lt_unit::LtUnit;
 pub use params::{FtpParams, Handover, Operation};
 use partition::{Partition, StagePlan};
-use ring::Ring;
 pub use trace::LayerState;
 use wbsim_cipher::{Cipher, Params};
 
+use crate::ring::{Ring, equation};
 use crate::units::{AES_ROUNDS, ClosingAes, shake_cycles};
 use crate::{Controller, Core, Cost, Datapath, Function, Key, ParameterError, Stage};
 
@@ -52,8 +50,8 @@ impl FtpCore {
     pub fn new(params: &FtpParams) -> Result<Self, ParameterError> {
         let cipher = params.check()?;
         let partition = Arc::new(Partition::new(params));
-        let batch_cycles =
-            (!partition.streams).then(|| Ring::new(partition.clone()).run(partition.ring as u32));
+        let batch_cycles = (!partition.route.streams)
+            .then(|| Ring::new(partition.route.clone()).run(partition.route.ring as u32));
         let faults = Vec::new();
         Ok(Self { params: *params, cipher, closing_aes: None, partition, batch_cycles, faults })
     }
@@ -156,10 +154,10 @@ impl Core for FtpCore {
     }
 
     fn batch_blocks(&self) -> u32 {
-        if self.partition.streams {
+        if self.partition.route.streams {
             self.table_bytes().div_ceil(self.params.algorithm.block_bytes() as u64) as u32
         } else {
-            self.partition.ring as u32
+            self.partition.route.ring as u32
         }
     }
 
@@ -167,7 +165,7 @@ impl Core for FtpCore {
         let run_cycles = self.batch_cycles.unwrap_or_else(|| self.table_cycles(blocks));
         let mut cost = Cost::new(blocks, self.block_bits(), run_cycles);
         cost.setup_cycles = shake_cycles(self.cipher.round_key_bytes());
-        if self.partition.streams {
+        if self.partition.route.streams {
             (cost.input_bits, cost.staging_cycles) = (0, 1);
             cost.payload_bits = cost.payload_bits.min(8 * self.table_bytes());
         }
@@ -175,13 +173,13 @@ impl Core for FtpCore {
     }
 
     fn equation_cycles(&self) -> Option<u64> {
-        let times: Vec<u64> = self.partition.ring_stages().iter().map(StagePlan::cycles).collect();
+        let times = self.partition.route.ring_times();
         let (rounds, aes) = (u64::from(self.params.outer_rounds), u64::from(AES_ROUNDS));
         Some(match (self.params.operation, self.params.algorithm.is_yoroi()) {
             (Operation::TableGen, _) => self.table_cycles(self.batch_blocks()),
-            (Operation::Encrypt, true) => equation::ring_cycles(&times, rounds) + aes,
-            (Operation::Decrypt, true) => equation::fronted_ring_cycles(aes, &times, rounds),
-            (_, false) => equation::ring_cycles(&times, rounds),
+            (Operation::Encrypt, true) => equation::ring_cycles(times, rounds) + aes,
+            (Operation::Decrypt, true) => equation::fronted_ring_cycles(aes, times, rounds),
+            (_, false) => equation::ring_cycles(times, rounds),
         })
     }
 
@@ -190,7 +188,7 @@ impl Core for FtpCore {
     }
 
     fn controller(&self) -> Option<Box<dyn Controller>> {
-        Some(Box::new(Ring::new(self.partition.clone())))
+        Some(Box::new(Ring::new(self.partition.route.clone())))
     }
 
     fn datapath(&self) -> Option<Box<dyn Datapath>> {

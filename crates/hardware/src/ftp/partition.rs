@@ -1,8 +1,10 @@
 //! Fine-grained task partition: the stages, and the share of the work that each one gets.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{FtpParams, Handover, Operation};
+use crate::ring::{Route, shares};
 use crate::units::AES_ROUNDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,25 +40,18 @@ impl StagePlan {
     }
 }
 
-/// A block's route: once through the stages in front, `passes` times round the ring, then once
-/// through the stages behind it.
+/// The stages of a core, and a block's route through them.
 #[derive(Debug)]
 pub(super) struct Partition {
     pub(super) stages: Vec<StagePlan>,
-    /// The number of stages in front of the ring: 0 or 1.
-    pub(super) front: usize,
-    /// The number of stages in the ring.
-    pub(super) ring: usize,
-    pub(super) passes: u32,
-    /// Whether blocks never come back to the first stage, so that any number may follow each other.
-    pub(super) streams: bool,
+    pub(super) route: Arc<Route>,
 }
 
 impl Partition {
     /// The parameters must have been checked.
     pub(super) fn new(params: &FtpParams) -> Self {
-        let nlt = shares(Unit::Nlt, params.inner_rounds, params.nlt_units);
-        let lt = shares(Unit::Lt, params.product_cycles(), params.lt_units);
+        let nlt = stages_of(Unit::Nlt, params.inner_rounds, params.nlt_units);
+        let lt = stages_of(Unit::Lt, params.product_cycles(), params.lt_units);
         let mut stages: Vec<StagePlan> = match params.operation {
             Operation::Decrypt => lt.chain(nlt).collect(),
             _ => nlt.chain(lt).collect(),
@@ -83,28 +78,15 @@ impl Partition {
             _ => {}
         }
         let streams = params.operation == Operation::TableGen;
-        Self { stages, front, ring, passes: if streams { 1 } else { params.outer_rounds }, streams }
-    }
-
-    pub(super) fn ring_stages(&self) -> &[StagePlan] {
-        &self.stages[self.front..self.front + self.ring]
-    }
-
-    /// The slots that one block spends in the core.
-    pub(super) fn route_length(&self) -> u64 {
-        self.stages.len() as u64 + self.ring as u64 * u64::from(self.passes - 1)
+        let passes = if streams { 1 } else { params.outer_rounds };
+        let times = stages.iter().map(StagePlan::cycles).collect();
+        Self { stages, route: Arc::new(Route { times, front, ring, passes, streams }) }
     }
 }
 
-/// Splits `steps` evenly over `units` stages, larger shares first.
-fn shares(unit: Unit, steps: u32, units: u32) -> impl Iterator<Item = StagePlan> {
-    let start = move |n: u32| n * (steps / units) + n.min(steps % units);
-    (0..units).map(move |n| StagePlan {
-        unit,
-        number: Some(n),
-        steps: start(n)..start(n + 1),
-        extra_cycle: false,
-    })
+fn stages_of(unit: Unit, steps: u32, units: u32) -> impl Iterator<Item = StagePlan> {
+    let stage = move |(n, steps)| StagePlan { unit, number: Some(n), steps, extra_cycle: false };
+    (0..).zip(shares(steps, units)).map(stage)
 }
 
 fn aes_stages(longest: u32) -> impl Iterator<Item = StagePlan> {

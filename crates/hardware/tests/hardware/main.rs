@@ -3,6 +3,7 @@
 mod datapath;
 mod faults;
 mod multiplier;
+mod nested_loop;
 mod parameters;
 mod ring;
 mod support;

@@ -117,6 +117,10 @@ pub(super) fn path(path: &str, results: &Results) -> String {
         ["cores", group, _] if shared || groups > 1 || group != "0" => {
             format!("{key} in group {group}")
         }
+        ["cores", group, "loops", place, _] if groups == 1 => {
+            let name = results.config.pointer(&format!("/cores/{group}/loops/{place}/name"));
+            format!("{key} of loop {}", name.and_then(|name| name.as_str()).unwrap_or(place))
+        }
         ["workload", "tenants", tenant, _] => {
             let name = results.config.pointer(&format!("/workload/tenants/{tenant}/name"));
             format!("{key} of tenant {}", name.and_then(|name| name.as_str()).unwrap_or(tenant))

@@ -17,7 +17,10 @@ pub fn default_metrics(results: &Results) -> Vec<&'static str> {
     // Without a rate, latency only measures the backlog.
     let latency = has("offered_gbps").then_some("latency_p99_us");
     let names = ["cycles", "throughput_gbps", "utilization"].into_iter().chain(latency);
-    names.chain(["area_mm2", "block_rams", "bottleneck"]).filter(|name| has(name)).collect()
+    names
+        .chain(["area_mm2", "block_rams", "ring_units", "bottleneck"])
+        .filter(|name| has(name))
+        .collect()
 }
 
 /// The values that make a point, as `--set` would take them.

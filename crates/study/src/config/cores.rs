@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, PolymulParams, Program};
-use wbsim_hardware::{Core, FixedCore, FtpParams, Operation};
+use wbsim_hardware::{Core, FixedCore, FtpParams, InnerLoop, Operation, RingCore, RingParams};
 
 use super::problem::Problem;
-use super::settings::cores::{AesKeys, ArxKeys, CoreGroup, EngineKeys, PolymulKeys};
+use super::settings::cores::{AesKeys, ArxKeys, CoreGroup, EngineKeys, PolymulKeys, RingKeys};
 use super::values::{Choice, Engine, UnitsBuilt, fill};
 use super::{ftp_cores, pinned};
 
@@ -62,6 +62,7 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
             group.block_rams = Some(core.block_rams());
             group.designs.push(Arc::new(core));
         }
+        EngineKeys::Ring(keys) => group.designs.push(Arc::new(ring(keys)?)),
     }
     Ok(group)
 }
@@ -99,4 +100,16 @@ fn polymul(keys: &mut PolymulKeys) -> Result<PolymulCore, Problem> {
         keys.levels.get_or_insert_with(|| params.levels.iter().copied().map(Choice).collect());
     params.levels = levels.iter().map(|level| level.0).collect();
     Ok(PolymulCore::new(&params)?)
+}
+
+fn ring(keys: &mut RingKeys) -> Result<RingCore, Problem> {
+    let mut params = RingParams::new(Vec::new(), keys.outer_rounds);
+    for (place, keys) in keys.loops.iter_mut().enumerate() {
+        let name = keys.name.get_or_insert_with(|| format!("loop{place}"));
+        let inner = InnerLoop::new(name, keys.cycles, keys.units);
+        params.loops.push(inner.map_err(|e| Problem::from(e).inside(format!("loops.{place}")))?);
+    }
+    params.handover_cycles = *keys.handover_cycles.get_or_insert(params.handover_cycles);
+    params.block_bits = *keys.block_bits.get_or_insert(params.block_bits);
+    Ok(RingCore::new(&params)?)
 }

@@ -81,13 +81,15 @@ pub(crate) enum Engine {
     Aes,
     Arx,
     Polymul,
+    Ring,
 }
 
 impl Engine {
-    pub(crate) const ALL: &[Self] = &[Self::Ftp, Self::Fixed, Self::Aes, Self::Arx, Self::Polymul];
+    pub(crate) const ALL: &[Self] =
+        &[Self::Ftp, Self::Fixed, Self::Aes, Self::Arx, Self::Polymul, Self::Ring];
 
     pub(crate) fn name(self) -> &'static str {
-        ["ftp", "fixed", "aes", "arx", "polymul"][self as usize]
+        ["ftp", "fixed", "aes", "arx", "polymul", "ring"][self as usize]
     }
 }
 

@@ -5,7 +5,7 @@ mod schedule;
 
 use std::ops::Range;
 
-use wbsim_hardware::Core;
+use wbsim_hardware::{Core, RingCore};
 use wbsim_sim::Chip;
 use wbsim_study::Report;
 
@@ -73,8 +73,9 @@ pub fn ring(report: &Report, core: usize, window: Window) -> Result {
 /// told apart.
 pub(crate) fn inside(core: &dyn Core, window: Window, is_guessed: bool) -> Result {
     let (stages, function, blocks) = (core.stages(), core.function(), core.batch_blocks());
-    let is_ring =
+    let is_ftp =
         stages.iter().any(|stage| stage.name == "nlt0") && function.operation != "table-gen";
+    let is_ring = is_ftp || function.cipher == RingCore::CIPHER;
     let batch_cycles = core.cost(blocks).run_cycles;
     let mut cycles = window.clip(0..batch_cycles).ok_or_else(|| {
         let known = name_cycles(&(0..batch_cycles));
@@ -112,21 +113,25 @@ pub(crate) fn inside(core: &dyn Core, window: Window, is_guessed: bool) -> Resul
         schedule: batch,
     });
 
-    let mut title = format!("Inside a core: {function}");
+    let mut title = match is_ring && !is_ftp {
+        true => format!("Inside a core: a ring of {}", counted(blocks.into(), "unit")),
+        false => format!("Inside a core: {function}"),
+    };
     if cycles != (0..batch_cycles) {
         title += &format!(", {}", name_cycles(&cycles));
     }
     let subtitle = match compared {
-        true => {
+        true => format!(
             "At the bottom, one batch as the core's controller steps it. Above it, the same \
-            work with one unit for each layer."
-        }
-        false => "One batch, as the core's controller steps it.",
+            work with one unit for each {}.",
+            if is_ftp { "layer" } else { "loop" }
+        ),
+        false => "One batch, as the core's controller steps it.".to_owned(),
     };
     let mut canvas = Canvas::new(&title, &format!("{subtitle}{}", guess_note(is_guessed)));
     let axis = TimeAxis { cycles, across: lanes::beside(stages.iter().map(|stage| &stage.name)) };
     draw_panels(&mut canvas, &panels, &axis);
-    if is_ring {
+    if is_ftp {
         let linear = match has_lt {
             true => "lt: a unit of the linear layer.",
             false => {
@@ -137,6 +142,10 @@ pub(crate) fn inside(core: &dyn Core, window: Window, is_guessed: bool) -> Resul
             "nlt: a unit of the non-linear layer. {linear} \
              A block makes one pass for each outer round."
         ));
+    } else if is_ring {
+        canvas.footnote(
+            "A block makes one pass for each outer round. Any handover cycles count as work, in every design.",
+        );
     }
     Ok(canvas.finish())
 }
@@ -147,7 +156,7 @@ fn simpler_designs(batch: &Schedule, end: u64) -> Vec<Panel> {
         ("Serial", "one block at a time", 1),
         ("Simply overlapped", "two blocks take turns at the same units", 2),
     ];
-    let can_overlap = route.units.iter().any(|unit| unit == "lt");
+    let can_overlap = route.units.len() > 1;
     let panel = |(name, description, together): (_, &str, u32)| {
         let (schedule, period) = route.schedule(together, end);
         Panel {

@@ -71,6 +71,7 @@ impl Route {
         let mut route = Self { units: Vec::new(), steps: Vec::new() };
         for visit in batch.visits.iter().filter(|visit| visit.block == 0) {
             let kind = batch.lanes[visit.lane].trim_end_matches(|c: char| c.is_ascii_digit());
+            let kind = kind.strip_suffix('_').unwrap_or(kind);
             let unit = route.units.iter().position(|unit| unit == kind).unwrap_or_else(|| {
                 route.units.push(kind.to_owned());
                 route.units.len() - 1

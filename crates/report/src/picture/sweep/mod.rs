@@ -136,12 +136,12 @@ impl Sample {
     }
 }
 
-/// What a design costs: its area, or where no point has one, its block RAMs.
+/// What a design costs: its area, or where no point has one, its block RAMs or its rings' units.
 pub(crate) fn cost(results: &Results) -> &'static str {
     let is_known = |metric: &&str| {
         results.points.iter().any(|point| results.figure(point, metric).number().is_some())
     };
-    ["area_mm2", "block_rams"].into_iter().find(is_known).unwrap_or("area_mm2")
+    ["area_mm2", "block_rams", "ring_units"].into_iter().find(is_known).unwrap_or("area_mm2")
 }
 
 fn find_axis(results: &Results, flag: &str, typed: &str) -> Result<usize> {

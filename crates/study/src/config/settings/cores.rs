@@ -10,8 +10,8 @@ use wbsim_engines::limits::{
     AES_BLOCKS, ARX_BLOCKS, POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS,
 };
 use wbsim_engines::{AesMode, ArxVariant, Level};
-use wbsim_hardware::Operation;
 use wbsim_sim::limits::{CORES, KEY_SLOTS, STEP_CYCLES};
+use wbsim_hardware::{InnerLoop, Operation, RingParams};
 
 use super::ftp::{CipherKeys, FtpKeys};
 use crate::config::values::{Choice, Engine};
@@ -34,6 +34,7 @@ pub(crate) enum EngineKeys {
     Aes(AesKeys),
     Arx(ArxKeys),
     Polymul(PolymulKeys),
+    Ring(RingKeys),
 }
 
 impl CoreGroup {
@@ -44,6 +45,7 @@ impl CoreGroup {
             EngineKeys::Aes(_) => Engine::Aes,
             EngineKeys::Arx(_) => Engine::Arx,
             EngineKeys::Polymul(_) => Engine::Polymul,
+            EngineKeys::Ring(_) => Engine::Ring,
         }
     }
 
@@ -78,6 +80,7 @@ impl JsonSchema for CoreGroup {
                 Engine::Aes => AesKeys::json_schema(generator),
                 Engine::Arx => ArxKeys::json_schema(generator),
                 Engine::Polymul => PolymulKeys::json_schema(generator),
+                Engine::Ring => RingKeys::json_schema(generator),
             };
             with_common_keys(own.to_value(), engine)
         };
@@ -166,4 +169,38 @@ pub(crate) struct PolymulKeys {
     /// The width of the multiplier's own bus. Default: a digit.
     #[schemars(range(min = 1, max = POLYMUL_BUS_BITS))]
     pub(crate) bus_bits: Option<u32>,
+}
+
+/// The ring of the FTP core for any nested loop.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct RingKeys {
+    /// The inner loops of one outer round, in order.
+    #[schemars(length(min = 1, max = RingParams::MAX_UNITS))]
+    pub(crate) loops: Vec<LoopKeys>,
+    /// Times round the ring.
+    #[schemars(range(min = 1, max = RingParams::MAX_COUNT))]
+    pub(crate) outer_rounds: u32,
+    /// What every stage takes to pass a block on; 1 is UpWB's Eq. (1) as printed. Default 0.
+    #[schemars(range(max = RingParams::MAX_COUNT))]
+    pub(crate) handover_cycles: Option<u32>,
+    /// The size of a block. Default 128.
+    #[schemars(range(min = 1, max = RingParams::MAX_COUNT))]
+    pub(crate) block_bits: Option<u32>,
+}
+
+/// One inner loop.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LoopKeys {
+    /// Names its stages in pictures and waveforms. Default: loop0, loop1 and so on.
+    #[schemars(length(max = InnerLoop::MAX_NAME_CHARS), pattern("^[A-Za-z][A-Za-z0-9 _-]*$"))]
+    pub(crate) name: Option<String>,
+    /// Its cycles on one unit.
+    #[schemars(range(min = 1, max = RingParams::MAX_COUNT))]
+    pub(crate) cycles: u32,
+    /// The stages that share those cycles.
+    #[schemars(range(min = 1, max = RingParams::MAX_UNITS))]
+    pub(crate) units: u32,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::partition::Partition;
+use super::route::Route;
 use crate::{Controller, StageState};
 
 /// Where a block is in one slot.
@@ -15,8 +15,8 @@ struct Visit {
 
 /// The ring's state machine. It knows the slot; every block's place follows from that, since
 /// block `b` is always `b` places behind block 0.
-pub(super) struct Ring {
-    partition: Arc<Partition>,
+pub(crate) struct Ring {
+    route: Arc<Route>,
     /// The real blocks of the batch; 0 while the ring is idle.
     blocks: u32,
     /// The place of block 0 on its route, which is also the number of the slot.
@@ -35,9 +35,9 @@ pub(super) struct Ring {
 const FOR_EVER: u64 = u64::MAX;
 
 impl Ring {
-    pub(super) fn new(partition: Arc<Partition>) -> Self {
+    pub(crate) fn new(route: Arc<Route>) -> Self {
         Self {
-            partition,
+            route,
             blocks: 0,
             slot: 0,
             last_slot: 0,
@@ -49,7 +49,7 @@ impl Ring {
     }
 
     /// Steps a batch from its first slot to its last, and counts the cycles.
-    pub(super) fn run(&mut self, blocks: u32) -> u64 {
+    pub(crate) fn run(&mut self, blocks: u32) -> u64 {
         self.start(blocks);
         let mut cycles = self.slot_cycles;
         while !self.pass_on() {
@@ -58,25 +58,25 @@ impl Ring {
         cycles
     }
 
-    pub(super) fn blocks(&self) -> u32 {
+    pub(crate) fn blocks(&self) -> u32 {
         self.blocks
     }
 
     /// The cycles of this slot that are done.
-    pub(super) fn cycle_in_slot(&self) -> u64 {
+    pub(crate) fn cycle_in_slot(&self) -> u64 {
         self.slot_cycles - self.cycles_left
     }
 
     /// Whether the next tick is the slot's last.
-    pub(super) fn is_slot_ending(&self) -> bool {
+    pub(crate) fn is_slot_ending(&self) -> bool {
         self.cycles_left == 1
     }
 
     /// The real block that a stage holds in this slot.
     fn visit(&self, stage: usize) -> Option<Visit> {
-        let Partition { front, ring, passes, .. } = *self.partition;
+        let Route { front, ring, passes, .. } = *self.route;
         let (front, ring, passes) = (front as u64, ring as u64, u64::from(passes));
-        let stage = (stage < self.partition.stages.len()).then_some(stage as u64)?;
+        let stage = (stage < self.route.times.len()).then_some(stage as u64)?;
         let (block, pass) = if stage >= front + ring {
             (self.slot.checked_sub(stage + ring * (passes - 1))?, 0)
         } else if stage < front || passes == 1 {
@@ -107,17 +107,17 @@ impl Ring {
 
     #[inline(never)]
     fn begin_slot(&mut self) {
-        let Partition { ref stages, front, ring, .. } = *self.partition;
+        let Route { ref times, front, ring, .. } = *self.route;
         let reached = usize::try_from(self.slot).unwrap_or(usize::MAX);
         if (front..front + ring).contains(&reached) {
-            self.period = self.period.max(stages[reached].cycles());
+            self.period = self.period.max(times[reached]);
         }
         self.slot_cycles = if front > 0 && reached < ring {
             // The stage in front holds the ring back only while it has a block.
-            self.period.max(stages[0].cycles())
-        } else if self.slot == self.last_slot && stages.len() > front + ring {
+            self.period.max(times[0])
+        } else if self.slot == self.last_slot && times.len() > front + ring {
             // Behind the ring nobody is left to wait for.
-            stages[stages.len() - 1].cycles()
+            times[times.len() - 1]
         } else {
             self.period
         };
@@ -127,11 +127,11 @@ impl Ring {
 
 impl Controller for Ring {
     fn start(&mut self, blocks: u32) {
-        let partition = &self.partition;
+        let route = &self.route;
         // A short batch leaves gaps that go round as blocks would.
-        let timed_blocks = if partition.streams { blocks.max(1) } else { partition.ring as u32 };
-        self.last_slot = partition.route_length() + u64::from(timed_blocks) - 2;
-        self.steady = (partition.front + partition.ring) as u64..self.last_slot;
+        let timed_blocks = if route.streams { blocks.max(1) } else { route.ring as u32 };
+        self.last_slot = route.length() + u64::from(timed_blocks) - 2;
+        self.steady = (route.front + route.ring) as u64..self.last_slot;
         (self.blocks, self.slot, self.period) = (blocks.min(timed_blocks), 0, 0);
         self.begin_slot();
     }
@@ -144,10 +144,10 @@ impl Controller for Ring {
 
     fn stage(&self, index: usize) -> Option<StageState> {
         let Visit { block, pass } = self.visit(index)?;
-        let working = self.cycle_in_slot() < self.partition.stages[index].cycles();
-        let Partition { ref stages, front, ring, .. } = *self.partition;
+        let working = self.cycle_in_slot() < self.route.times[index];
+        let Route { ref times, front, ring, .. } = *self.route;
         // Behind the ring, a finished block leaves the core without waiting for the slot to end.
-        let has_left = !working && index >= front + ring && index + 1 == stages.len();
+        let has_left = !working && index >= front + ring && index + 1 == times.len();
         (!has_left).then(|| StageState::new(block, pass, working))
     }
 }

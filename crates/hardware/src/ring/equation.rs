@@ -2,17 +2,17 @@
 
 /// Eq. (1) of UpWB: the periodic part, then the warm-up, in which a slot waits for the slowest
 /// stage reached so far.
-pub(super) fn ring_cycles(times: &[u64], outer_rounds: u64) -> u64 {
+pub(crate) fn ring_cycles(times: &[u64], outer_rounds: u64) -> u64 {
     periodic(times, outer_rounds) + warm_up(times, 0)
 }
 
 /// Eq. (1) with a stage of `front` cycles before the ring, which adds a slot to the warm-up.
-pub(super) fn fronted_ring_cycles(front: u64, times: &[u64], outer_rounds: u64) -> u64 {
+pub(crate) fn fronted_ring_cycles(front: u64, times: &[u64], outer_rounds: u64) -> u64 {
     periodic(times, outer_rounds) + front + warm_up(times, front)
 }
 
 /// `blocks` blocks go once through stages of which the first is the slowest.
-pub(super) fn pipeline_cycles(stages: u64, first_stage: u64, blocks: u64) -> u64 {
+pub(crate) fn pipeline_cycles(stages: u64, first_stage: u64, blocks: u64) -> u64 {
     (blocks + stages - 1) * first_stage
 }
 
