@@ -85,7 +85,8 @@ fn a_table_remembers_its_modulus_and_matrix() {
 #[test]
 fn what_no_core_can_compute_is_refused() {
     let singular = format!("matrix={}", ["1"; 64].join(","));
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 13] = [
+        ("spnbox-16", "matrix=1,2,3", &["cores.0.matrix", "found 3 items"]),
         ("spnbox-16", &singular, &["cores.0.matrix", "singular"]),
         ("spnbox-8", &singular, &["cores.0.matrix", "found 64", "expected 256"]),
         ("spnbox-16", &singular.replacen('1', "1g", 1), &["cores.0.matrix.0", "in hex"]),
@@ -104,6 +105,8 @@ fn what_no_core_can_compute_is_refused() {
         let line = format!("run upwb --set cores.0.cipher={cipher} --set cores.0.{setting}");
         assert!(!sandbox.refused(&line, causes).contains("2b7e"));
     }
+    let misplaced = format!("run aes --set cores.0.closing_aes_key={AES_KEY}");
+    assert!(!sandbox.refused(&misplaced, &["no such key"]).contains("2b7e"));
     let table = "run upwb --set cores.0.operation=table-gen --set cores.0.matrix=random";
     sandbox.refused(table, &["no linear layer"]);
     let vectors = "vectors --output v --cipher spnbox-32 --matrix random";

@@ -108,6 +108,7 @@ fn any_shape(schema: &Value, value: &Value) -> Result<Value, Problem> {
     let own = match value {
         Value::Object(_) => shape(schema, "object"),
         Value::Array(_) => shape(schema, "array"),
+        Value::String(text) if text.contains(',') => shape(schema, "array"),
         _ => None,
     };
     if let Some(own) = own {

@@ -26,7 +26,9 @@ impl Problem {
 
     /// A key that `subject` would ignore, and the keys that it has.
     pub(crate) fn no_such_key(key: &str, value: &Value, subject: &str, keys: &[&str]) -> Self {
-        let (value, keys) = (excerpt(value), keys.join(", "));
+        // No message repeats a cipher's key.
+        let value = if key.ends_with("_key") { "a key".to_owned() } else { excerpt(value) };
+        let keys = keys.join(", ");
         Self::new(key, format!("found {value}, but {subject} has no such key; it has {keys}"))
     }
 
