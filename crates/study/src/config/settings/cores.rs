@@ -10,8 +10,8 @@ use wbsim_engines::limits::{
     AES_BLOCKS, ARX_BLOCKS, POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS,
 };
 use wbsim_engines::{AesMode, ArxVariant, Level};
-use wbsim_sim::limits::{CORES, KEY_SLOTS, STEP_CYCLES};
 use wbsim_hardware::{InnerLoop, Operation, RingParams};
+use wbsim_sim::limits::{CORES, KEY_SLOTS, STEP_CYCLES};
 
 use super::ftp::{CipherKeys, FtpKeys};
 use crate::config::values::{Choice, Engine};
