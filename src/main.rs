@@ -5,6 +5,7 @@
 mod commands;
 mod console;
 mod failure;
+mod flag_names;
 mod flags;
 mod hex_text;
 mod key_file;
@@ -28,6 +29,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    wbsim_study::spelling::spell_with(flag_names::flag_for);
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {

@@ -29,9 +29,9 @@
 //!
 //! # Use
 //!
-//! [`Cipher`] runs any of the seven [algorithms](Algorithm) with any [`Params`]. [`Spnbox32`] and
-//! its siblings have the RustCrypto traits, and so work with the mode crates. Pass many blocks at
-//! once where you can: the vector code takes up to 64 together.
+//! [`Cipher`] runs any of the seven [algorithms](Algorithm) with any [`Params`], and [`mode`] has
+//! ECB, CBC and CTR for it. [`Spnbox32`] and its siblings have the RustCrypto traits. Pass many
+//! blocks at once where you can: the vector code takes up to 64 together.
 //!
 //! ```
 //! use wbsim_cipher::Spnbox32;
@@ -54,6 +54,7 @@ mod keyed;
 mod keys;
 mod layers;
 mod mixing;
+pub mod mode;
 mod params;
 pub mod pi;
 mod portable;

@@ -22,6 +22,7 @@ pub mod patterns;
 mod report;
 pub mod saved_json;
 mod scenario;
+pub mod spelling;
 pub mod sweep;
 mod trace;
 pub mod validate;

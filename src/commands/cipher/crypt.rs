@@ -3,14 +3,12 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use aes::Aes128;
-use cipher::KeyInit;
+use wbsim_cipher::mode::BlockCipher;
 use wbsim_cipher::pi::ParameterSet;
 use wbsim_cipher::{Algorithm, Cipher, Direction, Params, WhiteBox};
 use wbsim_study::input::is_standard_stream;
 
 use super::data::DataArgs;
-use super::engine::Engine;
 use super::keys::KeyArgs;
 use super::modes::ModeArgs;
 use super::pi::PiArgs;
@@ -78,27 +76,27 @@ impl Args {
         self.check_streams()?;
         let inputs = [&self.data.input, &self.keys.key_file, &self.table];
         let mut outputs = Outputs::new(&self.force, inputs.into_iter().flatten());
-        let inner = self.mode.cipher_direction(direction);
-        let engine = match (self.cipher, &self.table) {
+        let inner = self.mode.mode().cipher_direction(direction);
+        let cipher = match (self.cipher, &self.table) {
             (Some(choice @ Choice::Pi(set)), _) => {
                 refuse(self.space_hard_flags().chain(self.mode.given()), choice.name())?;
                 return self.pi.run(set, direction, &self.keys, &self.data, &mut outputs);
             }
             (Some(choice @ Choice::Aes128), _) => {
                 refuse(self.space_hard_flags().chain(self.pi.given()), choice.name())?;
-                Engine::Aes(Box::new(Aes128::new((&*self.keys.key_128()?).into())), inner)
+                BlockCipher::aes_128(&*self.keys.key_128()?)
             }
-            (_, Some(path)) => Engine::Table(self.open_table(path, inner)?, path.clone()),
+            (_, Some(path)) => self.open_table(path, inner)?.into(),
             (Some(Choice::SpaceHard(algorithm)), None) => {
                 refuse(self.pi.given(), algorithm.name())?;
                 let cipher = self.keys.cipher(self.shape.adjust(Params::new(algorithm))?)?;
-                Engine::Keyed(self.closed(cipher, Cipher::with_closing_aes_key)?, inner)
+                self.closed(cipher, Cipher::with_closing_aes_key)?.into()
             }
             (None, None) => return Err(Failure::input("expected --cipher or --table")),
         };
-        let stream = self.mode.stream(engine, direction)?;
+        let job = self.mode.job(&cipher, self.table.as_deref(), direction)?;
         let (source, sink) = self.data.open(&mut outputs)?;
-        console::with_threads(self.jobs.jobs, || stream.run(source, sink))
+        console::with_threads(self.jobs.jobs, || job.run(source, sink))
     }
 
     fn check_streams(&self) -> Result {

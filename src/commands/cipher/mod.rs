@@ -2,7 +2,6 @@
 
 mod crypt;
 mod data;
-mod engine;
 mod keys;
 pub(super) mod linear;
 mod modes;

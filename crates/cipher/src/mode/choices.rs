@@ -1,0 +1,59 @@
+//! The modes and paddings.
+
+use crate::Direction;
+
+/// How blocks are chained.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Each block by itself.
+    #[default]
+    Ecb,
+    /// Each block is added to the ciphertext before it, and the first to the IV.
+    Cbc,
+    /// The data is added to encrypted counters, which count big-endian from the IV.
+    Ctr,
+}
+
+impl Mode {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::Ecb, Self::Cbc, Self::Ctr];
+
+    /// Its name, such as `cbc`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ecb => "ecb",
+            Self::Cbc => "cbc",
+            Self::Ctr => "ctr",
+        }
+    }
+
+    /// The way the block cipher itself runs, and so which table is needed. CTR only ever encrypts.
+    pub fn cipher_direction(self, direction: Direction) -> Direction {
+        if self == Self::Ctr { Direction::Encrypt } else { direction }
+    }
+}
+
+/// How ECB and CBC fill the last block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Padding {
+    /// A part block is refused.
+    #[default]
+    None,
+    /// One to a whole block of bytes, each of which holds their number.
+    Pkcs7,
+}
+
+impl Padding {
+    /// Every value.
+    pub const ALL: &[Self] = &[Self::None, Self::Pkcs7];
+
+    /// Its name, such as `pkcs7`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Pkcs7 => "pkcs7",
+        }
+    }
+}
