@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, TypedValueParser};
+use serde_json::Value;
 use wbsim_sim::Fidelity;
 use wbsim_study::input::is_standard_stream;
-use wbsim_study::{Config, Error, names};
+use wbsim_study::{Config, Error, TimeUnit, names};
 
 /// A flag's parser that takes one of `choices` by name, and lists them for help and completions.
 pub(crate) fn one_of<T: Copy>(choices: &[T], name: fn(T) -> &'static str) -> OneOf<T> {
@@ -72,14 +73,67 @@ pub(crate) struct Overrides {
     /// Replace the workload with a CSV trace; `-` is standard input
     #[arg(long, value_name = "FILE")]
     pub(crate) trace: Option<PathBuf>,
+    /// Replace the workload with a log of requests: CSV, JSON Lines, pcap or pcapng; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "trace")]
+    requests: Option<PathBuf>,
+    /// Name the file's column for time, bytes, tenant, key, cipher or operation; by name, or by number from 1
+    #[arg(long = "column", value_name = "ROLE=NAME")]
+    columns: Vec<String>,
+    /// The unit of the file's times, where they are bare numbers
+    #[arg(long, value_name = "UNIT", value_parser = one_of(TimeUnit::ALL, TimeUnit::name))]
+    time_unit: Option<TimeUnit>,
+    /// The bytes in one unit of the log's sizes, such as 512 for sectors
+    #[arg(long, value_name = "N")]
+    size_unit: Option<u64>,
+    /// The file's encoding, if it is not UTF-8 and has no byte-order mark; such as windows-1252
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
 }
 
 impl Overrides {
+    /// The ids of these flags, for those that cannot go with them.
+    pub(crate) const IDS: [&str; 7] =
+        ["settings", "trace", "requests", "columns", "time_unit", "size_unit", "encoding"];
+
+    /// Whether none of these flags was given.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.set.settings.is_empty()
+            && self.file().is_none()
+            && self.reading_keys().is_ok_and(|keys| keys.is_empty())
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.trace.as_deref().or(self.requests.as_deref())
+    }
+
+    /// The flags that say how to read the file: each as it was typed, its key and its value.
+    fn reading_keys(&self) -> Result<Vec<(&str, String, Value)>, Error> {
+        let mut keys = Vec::new();
+        for column in &self.columns {
+            let (role, name) = column.split_once('=').ok_or_else(|| {
+                Error::Input(format!(
+                    "--column {column}: expected ROLE=NAME, such as bytes={column}"
+                ))
+            })?;
+            keys.push(("--column", format!("columns.{role}"), name.into()));
+        }
+        keys.extend(
+            self.time_unit.map(|unit| ("--time-unit", "time_unit".into(), unit.name().into())),
+        );
+        keys.extend(
+            self.size_unit.map(|bytes| ("--size-unit", "size_unit_bytes".into(), bytes.into())),
+        );
+        keys.extend(
+            self.encoding.as_deref().map(|label| ("--encoding", "encoding".into(), label.into())),
+        );
+        Ok(keys)
+    }
+
     /// The config of a file or a preset. A file of a preset's name is taken first.
     pub(crate) fn load(&self, name: &Path) -> Result<Config, Error> {
-        if is_standard_stream(name) && self.trace.as_deref().is_some_and(is_standard_stream) {
+        if is_standard_stream(name) && self.file().is_some_and(is_standard_stream) {
             return Err(Error::Input(
-                "the config and the trace cannot both be standard input".to_owned(),
+                "the config and its workload cannot both be standard input".to_owned(),
             ));
         }
         let is_bare = name.extension().is_none() && name.components().count() == 1;
@@ -95,6 +149,13 @@ impl Overrides {
     pub(crate) fn apply(&self, mut config: Config) -> Result<Config, Error> {
         if let Some(trace) = &self.trace {
             config.use_trace(trace);
+        }
+        if let Some(log) = &self.requests {
+            config.use_requests(log);
+        }
+        for (flag, key, value) in self.reading_keys()? {
+            let set = config.set(&format!("workload.{key}"), &value.to_string());
+            set.map_err(|error| Error::Input(format!("{flag}: {error}")))?;
         }
         self.set.apply(config)
     }

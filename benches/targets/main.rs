@@ -2,6 +2,7 @@
 //!
 //! Shared machines are noisy, so all that is compared is run in turns, and the best turn counts.
 
+mod logs;
 mod systemc;
 
 use std::fmt::Write;
@@ -115,6 +116,30 @@ fn trace() {
     );
 }
 
+fn log() {
+    const ROWS: u64 = 2_000_000;
+    for (form, file) in logs::samples(ROWS) {
+        let scenario = logs::scenario(file.path());
+        let rate = |work: &dyn Fn()| {
+            let begin = Instant::now();
+            work();
+            ROWS as f64 / 1e6 / begin.elapsed().as_secs_f64()
+        };
+        let [read, run] =
+            best_of_turns([&|| rate(&|| drop(scenario.check_workload().unwrap())), &|| {
+                rate(&|| drop(scenario.run().unwrap()))
+            }]);
+        judge(
+            &format!("{form}: read and hashed"),
+            read,
+            "million rows/s",
+            "3 or more",
+            read >= 3.0,
+        );
+        show(&format!("{form}: also simulated"), run, "million rows/s");
+    }
+}
+
 fn sweep() {
     let rate = |preset: &str, jobs: &str| {
         let line = "--set workload.packets=10000 --vary cores.0.count=1..100 --format csv \
@@ -136,27 +161,30 @@ fn sweep() {
 fn memory() {
     for packets in [1_000_000, 1_000_000_000] {
         round_robin(packets, 10, Fidelity::Event);
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let peak = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-        let megabytes = peak.unwrap_or(f64::NAN) * 1.024e-3;
-        judge(
-            &format!("peak memory at {packets} packets"),
-            megabytes,
-            "MB",
-            "under 50",
-            megabytes < 50.0,
-        );
+        judge_peak_memory(&format!("{packets} packets"));
     }
+    logs::scenario(logs::numbered_csv(10_000_000).path()).run().unwrap();
+    judge_peak_memory("a log of ten million rows");
+    logs::scenario(logs::one_request(10_000_000_000).path()).run().unwrap();
+    judge_peak_memory("one request of 10 GB");
+}
+
+fn judge_peak_memory(work: &str) {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    let megabytes = peak.unwrap_or(f64::NAN) * 1.024e-3;
+    judge(&format!("peak memory after {work}"), megabytes, "MB", "under 50", megabytes < 50.0);
 }
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("memory", memory),
         ("systemc", against_systemc),
         ("cores", more_cores),
         ("trace", trace),
+        ("log", log),
         ("sweep", sweep),
     ];
     let asked: Vec<String> =

@@ -20,7 +20,7 @@ use crate::output::{ForceArg, Outputs};
 /// Set two configs or saved reports side by side
 #[derive(clap::Args)]
 #[command(
-    after_help = "--set and --trace apply to both sides.\n\nExample:\n  wbsim compare pattern-9 pattern-10"
+    after_help = "--set, --trace and --requests apply to both sides.\n\nExample:\n  wbsim compare pattern-9 pattern-10"
 )]
 pub(crate) struct Args {
     /// A config, a preset, or a report saved with `run --format json`
@@ -96,12 +96,10 @@ impl Args {
             .transpose()?;
         let config = match text {
             Some(text) if Report::is_one(&text) => {
-                let Overrides { set, trace } = &self.overrides;
-                let changed =
-                    !set.settings.is_empty() || !own_settings.is_empty() || trace.is_some();
+                let changed = !self.overrides.is_empty() || !own_settings.is_empty();
                 if changed || self.fidelity.fidelity != Fidelity::Event {
                     return Err(Failure::input(format!(
-                        "{shown} is a saved report, which is not run again, so --set, --trace and --fidelity cannot apply"
+                        "{shown} is a saved report, which is not run again, so --set, --trace, --requests and --fidelity cannot apply"
                     )));
                 }
                 return Ok(Side::Saved(Box::new(Recorded::from_json(&shown, &text)?)));

@@ -19,13 +19,13 @@ pub(crate) struct Args {
     #[arg(group = "subject")]
     config: Option<PathBuf>,
     /// Name the presets
-    #[arg(long, group = "subject", conflicts_with_all = ["settings", "trace"])]
+    #[arg(long, group = "subject", conflicts_with_all = Overrides::IDS)]
     list: bool,
     /// Print the JSON Schema of a config
-    #[arg(long, group = "subject", conflicts_with_all = ["settings", "trace"])]
+    #[arg(long, group = "subject", conflicts_with_all = Overrides::IDS)]
     schema: bool,
     /// Print the built-in area and power figures, as a start for a `technology` file
-    #[arg(long, group = "subject", conflicts_with_all = ["settings", "trace"])]
+    #[arg(long, group = "subject", conflicts_with_all = Overrides::IDS)]
     technology: bool,
     #[command(flatten)]
     overrides: Overrides,

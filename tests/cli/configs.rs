@@ -163,7 +163,7 @@ fn past_a_limit_the_refusal_is_clear_even_in_2_gb() {
         ("run later.json", "later wbsim"),
         ("sweep tenants --vary workload.seed=1..200000 --repeats 2", "10000000 figures"),
         ("run /dev/zero", "limit of 4 MiB"),
-        ("run siwb --trace /dev/zero", "line 1 is longer than the limit"),
+        ("run siwb --trace /dev/zero", "line 1: longer than the limit"),
         ("sweep siwb --vary workload.seed=1..99999999999", "limit of 250000"),
         ("sweep siwb --vary workload.seed=1..1000 --vary cores.0.count=1..1000", "1000000 points"),
     ];
@@ -189,4 +189,28 @@ fn the_committed_schema_is_current() {
         committed == Sandbox::new().ok("config --schema"),
         "run: wbsim config --schema > config.schema.json"
     );
+}
+
+#[test]
+fn a_report_with_a_long_sequence_runs_again() {
+    let sandbox = Sandbox::new();
+    let cores = serde_json::json!([{ "cipher": "spnbox-32" }]);
+    let config =
+        serde_json::json!({ "cores": cores, "workload": { "sequence": vec![0; 400_000] } });
+    sandbox.write("c.json", config.to_string());
+    let report = sandbox.ok("run c.json --format json");
+    assert!(report.len() > 4 << 20);
+    sandbox.write("report.json", &report);
+    assert!(sandbox.ok("run report.json --format json") == report);
+}
+
+#[test]
+fn an_override_replaces_what_the_file_says_in_another_way() {
+    let sandbox = Sandbox::new();
+    let line =
+        "config tenants --set workload.request_count=9000 --set workload.tenants.0.queue_depth=2";
+    let workload = sandbox.json(line)["workload"].take();
+    assert!(workload["packets"].is_null() && workload["tenants"][0]["rate_gbps"].is_null());
+    assert!(workload["tenants"][1]["rate_gbps"].is_number());
+    sandbox.refused(&format!("{line} --set workload.tenants.0.rate_gbps=1"), &["queue_depth"]);
 }

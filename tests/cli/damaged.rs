@@ -6,7 +6,9 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use wbsim_study::sweep::{Results, merge};
 
+use crate::logs::{json_lines, pcap, pcapng};
 use crate::support::{Sandbox, project};
+use crate::traces::gzip;
 
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -43,11 +45,21 @@ const SCRAPS: &[&[u8]] = &[
     b" ",
 ];
 
+fn damaged(files: &[&str]) -> impl Strategy<Value = Vec<u8>> + use<> {
+    one_damaged(files.iter().map(|file| std::fs::read(project().join(file)).unwrap()).collect())
+}
+
+fn logs() -> Vec<Vec<u8>> {
+    let dated = "time,bytes,tenant\n2024-03-01T10:00:00.5Z,\"1,500\",a\n2024-03-01 10:00:01Z,7,b\n";
+    let numbered = "time_ms;size;key\n0,5;100;a\n1,5e3;64;b\n";
+    let text = [dated.to_owned(), numbered.to_owned(), json_lines()].map(String::into_bytes);
+    text.into_iter().chain([pcap(u32::to_le_bytes), pcapng(), gzip(dated.as_bytes())]).collect()
+}
+
 /// One of the files, with up to three short stretches replaced.
-fn damaged(files: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
+fn one_damaged(files: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     (select(files), vec((any::<Index>(), 0..4usize, select(SCRAPS)), 1..4)).prop_map(
-        |(file, cuts)| {
-            let mut bytes = std::fs::read(project().join(file)).unwrap();
+        |(mut bytes, cuts)| {
             for (place, length, scrap) in cuts {
                 let from = place.index(bytes.len());
                 bytes.splice(from..(from + length).min(bytes.len()), scrap.iter().copied());
@@ -78,6 +90,20 @@ proptest! {
                 prop_assert_eq!(filled.check().unwrap().config(), scenario.config());
             }
             Err(error) => prop_assert!(error.to_string().contains("c.json"), "{error}"),
+        }
+    }
+
+    #[test]
+    fn logs_of_every_format(bytes in one_damaged(logs())) {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.log", &bytes);
+        let mut config = wbsim::preset("siwb").unwrap();
+        config.use_requests(sandbox.path("a.log"));
+        // A damaged size may be a valid one of terabytes. The rest of the file is still read.
+        config.set("workload.total_blocks", "1").unwrap();
+        match config.check().unwrap().run() {
+            Ok(report) => prop_assert_eq!(report.summary.first_arrival_cycle, 0),
+            Err(error) => prop_assert!(error.to_string().contains("a.log"), "{error}"),
         }
     }
 

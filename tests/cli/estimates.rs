@@ -90,3 +90,23 @@ fn another_engine_has_no_estimate_until_the_user_gives_its_area() {
     sandbox.write("own.json", technology.to_string());
     sandbox.refused("run aes --set technology=own.json", &["own.json", "chip.cores", "found 0"]);
 }
+
+#[test]
+fn a_technology_file_takes_quoted_numbers_and_names_the_line_of_a_bad_one() {
+    let sandbox = Sandbox::new();
+    let usual = sandbox.ok("config --technology");
+    let quote = |line: &str| match line.trim_end_matches(',').split_once("\": ") {
+        Some((_, number)) if number.parse::<f64>().is_ok() => {
+            line.replace(&format!(": {number}"), &format!(": \"{number}\""))
+        }
+        _ => line.to_owned(),
+    };
+    let quoted = usual.lines().map(quote).collect::<Vec<String>>().join("\n");
+    sandbox.write("own.json", &quoted);
+    let line = "run pattern-0 --set technology=own.json";
+    assert_eq!(sandbox.json(line)["estimate"], sandbox.json("run pattern-0")["estimate"]);
+
+    let place = quoted.lines().position(|line| line.contains("\"volts\"")).unwrap() + 1;
+    sandbox.write("own.json", quoted.replacen("\"volts\": \"", "\"volts\": \"about ", 1));
+    sandbox.refused(line, &[&format!("own.json, line {place}: voltages.0.volts: found \"about")]);
+}

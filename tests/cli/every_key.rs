@@ -13,6 +13,8 @@ const LINK: &str = "siwb --set workload.packets=300 --set link.rate_gbps=15";
 const SWITCHING: &str = "switching.json";
 const CLOSED: &str = "closed.json";
 const RING: &str = "ring.json";
+const LOG: &str = "siwb --requests log.csv --time-unit ns";
+const MIXED_LOG: &str = "switching.json --requests log.csv --time-unit ns --column cipher=c";
 const TRACE: &str = "siwb --trace a.csv";
 
 const CASES: &[(&str, &str)] = &[
@@ -65,6 +67,18 @@ const CASES: &[(&str, &str)] = &[
     ("pattern-0", "workload.sequence=0,0"),
     ("pattern-0", "workload.repeat=2"),
     (TRACE, "workload.trace=b.csv"),
+    (TRACE, "workload.columns.core=n"),
+    (TRACE, "workload.columns.blocks=n"),
+    (LOG, "workload.requests=other.csv"),
+    (LOG, "workload.columns.time=n"),
+    (LOG, "workload.columns.bytes=n"),
+    (LOG, "workload.columns.tenant=n"),
+    (LOG, "workload.columns.key=n"),
+    (MIXED_LOG, "workload.columns.cipher=d"),
+    (MIXED_LOG, "workload.columns.operation=o"),
+    (LOG, "workload.time_unit=us"),
+    (LOG, "workload.size_unit_bytes=512"),
+    (LOG, "workload.encoding=windows-1252"),
     (TRACE, "workload.tenant_names=y,x"),
     (SIWB, "workload.generator=uniform"),
     (SIWB, "workload.packets=301"),
@@ -112,11 +126,12 @@ const VARIANTS: [(&str, &str); 4] = [
 const DESIGNS: [&str; 2] = ["cores.0", "cores.0.also_runs.0"];
 
 /// They describe, name or guard something; other tests show what they do.
-const DESCRIPTIVE: [&str; 7] = [
+const DESCRIPTIVE: [&str; 8] = [
     "$schema",
     "version",
     "description",
     "workload.trace_sha256",
+    "workload.requests_sha256",
     "technology_sha256",
     "cores.0.program_sha256",
     "cores.0.loops.0.name",
@@ -172,13 +187,15 @@ fn each_variant_changes_what_its_design_computes() {
 #[test]
 fn each_case_changes_what_is_simulated_or_for_three_keys_what_is_estimated() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.csv", "core,tenant\n0,x\n1,y\n");
     sandbox.write(
         CLOSED,
         r#"{ "cores": [{ "cipher": "spnbox-32" }], "workload": { "duration_us": 90, "tenants": [
             { "queue_depth": 4, "request_bytes": 500 }, { "requests_per_second": 1e6, "request_bytes": 200 }
         ] } }"#,
     );
+    sandbox.write("a.csv", "core,tenant,n\n0,x,1\n1,y,1\n");
+    sandbox.write("log.csv", "time,bytes,tenant,n,c,d,o\n0,1,\u{e9},100,warx-16,spnbox-16,\n9,1,b,200,warx-16,warx-16,decrypt\n");
+    sandbox.write("other.csv", "time,bytes\n0,1\n");
     sandbox.write("b.csv", "core\n0\n");
     sandbox.write(
         "chacha.ppe",

@@ -14,7 +14,9 @@ mod every_key;
 mod fixtures;
 mod ftp;
 #[cfg(unix)]
+mod logs;
 mod manual;
+mod memory;
 mod optimize;
 #[cfg(target_os = "linux")]
 mod outputs;

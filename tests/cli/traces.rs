@@ -4,13 +4,13 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Sandbox, results};
+use crate::support::{Sandbox, column, results};
 
 const CLEAN: &str = "core,arrival,blocks,key,tenant\n0,0,4,a,red\n1,12,2,b,blue\n0,1200,1,b,red\n";
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -103,9 +103,8 @@ fn what_is_passed_over_or_assumed_is_warned_of() {
     sandbox.write("t.csv", "core,key\n0,\"a\n1,b\n2,c\"\n");
     assert!(sandbox.warnings("run siwb --trace t.csv").contains("line 3 looks like a row"));
     sandbox.write("t.csv", "core,arrival\n0,5000\n0,5001\n0,5002\n");
-    assert!(
-        sandbox.warnings("run siwb --trace t.csv").contains("first packet arrives in cycle 5000")
-    );
+    let warning = sandbox.warnings("run siwb --trace t.csv");
+    assert!(warning.contains("arrives in cycle 5000") && warning.contains("--time-unit"));
     assert_eq!(sandbox.json("run siwb --trace t.csv")["bottleneck"]["kind"], "core");
     sandbox.write("t.csv", CLEAN.replace("blue", "Red."));
     assert!(sandbox.warnings("run siwb --trace t.csv").contains("`red` and `Red.` count as two"));
@@ -149,13 +148,69 @@ fn a_file_that_is_no_whole_trace_is_refused() {
         (b"cor,arrival\n0,0\n", "Did you mean `core`"),
         (b"core,Core\n0,0\n", "twice"),
         (b"x,0,4\n1,0,4\n", "line 1"),
-        (b"tenant,core\n#1,0\n", "a comment or a packet"),
+        (b"tenant,core\n#1,0\n", "a comment or a row"),
         (b"PK\x03\x04", "workbook"),
         (&packed[..packed.len() - 6], "cannot read"),
     ];
     for (content, cause) in cases {
         sandbox.write("t.csv", content);
         sandbox.refused("run siwb --trace t.csv", &["t.csv", cause]);
+    }
+}
+
+#[test]
+fn times_with_a_unit_are_converted_and_begin_at_cycle_0() {
+    let sandbox = Sandbox::new();
+    // At 800 MHz a microsecond is 800 cycles.
+    let in_cycles = run(&sandbox, "core,arrival\n0,0\n0,800\n");
+    let forms = [
+        ("core,arrival_ns\n0,0\n0,1000\n", ""),
+        ("core,Time (ms)\n0,7\n0,7.001\n", ""),
+        ("core,arrival\n0,1790000000000000\n0,1790000000000001\n", "--time-unit us"),
+        ("core,arrival\n0,0\n0,1599\n", "--set workload.load_scale=2"),
+        ("unit,cycle\n0,0\n0,800\n", "--column core=unit --column time=cycle"),
+        ("core,arrival,time_ns\n0,0,5\n0,800,6\n", ""),
+    ];
+    for (trace, flags) in forms {
+        sandbox.write("t.csv", trace);
+        let report = sandbox.json(&format!("run siwb --trace t.csv {flags}"));
+        assert_eq!(results(report), in_cycles, "{trace}");
+    }
+}
+
+#[test]
+fn a_trace_without_cores_is_placed() {
+    let sandbox = Sandbox::new();
+    let named = run(&sandbox, "core,arrival,blocks\n0,0,4\n1,0,2\n2,9,1\n");
+    sandbox.write("t.csv", "arrival,blocks\n0,4\n0,2\n9,1\n");
+    let line = "run siwb --trace t.csv --set scheduler.placement=round-robin";
+    assert_eq!(results(sandbox.json(line))["cores"], named["cores"]);
+    assert_eq!(sandbox.warnings(line), "");
+    sandbox.refused("run siwb --trace t.csv --set scheduler.rebalance_window=4", &["no `core`"]);
+}
+
+#[test]
+fn two_unicode_forms_of_a_name_are_one_tenant() {
+    let report = run(&Sandbox::new(), "core,tenant\n0,caf\u{e9}\n1,cafe\u{301}\n");
+    assert_eq!(column(&report["tenants"], "packets"), json!([2]));
+}
+
+#[test]
+fn odd_names_replay_as_they_were_and_reach_no_output_raw() {
+    let sandbox = Sandbox::new();
+    let names =
+        ["=q", "'=q", "a\u{1b}[2J", "a\\u{1b}[2J", "\u{202e}cod", "two\r\nlines, \"quoted\""];
+    let tenants =
+        names.map(|name| json!({ "name": name, "cipher": "spnbox-32", "rate_gbps": 0.1 }));
+    let workload = json!({ "packets": 200, "tenants": tenants });
+    let cores = json!([{ "cipher": "spnbox-32" }]);
+    let config = json!({ "description": names.concat(), "cores": cores, "workload": workload });
+    sandbox.write("c.json", config.to_string());
+    let first = sandbox.json("run c.json --save-trace t.csv --html page.html");
+    assert_eq!(sandbox.json("run c.json --trace t.csv")["tenants"], first["tenants"]);
+    let printed = ["run c.json", "run c.json --format csv"].map(|line| sandbox.ok(line));
+    for text in printed.into_iter().chain(["t.csv", "page.html"].map(|file| sandbox.text(file))) {
+        assert!(!text.contains(['\u{1b}', '\u{202e}']), "{text:.300}");
     }
 }
 
@@ -206,28 +261,4 @@ fn standard_input_is_named_by_its_hash_alone() {
     sandbox.write("again.json", report["config"].to_string());
     assert_eq!(piped("run again.json --format json"), report);
     assert_eq!(results(report), clean);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_does_not_grow_with_the_trace_or_its_keys() {
-    use std::process::Stdio;
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command("run siwb --trace - --packet-log /dev/null");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    let (mut stdin, status) = (child.stdin.take().unwrap(), format!("/proc/{}/status", child.id()));
-    stdin.write_all(b"core,arrival,key,tenant\n").unwrap();
-    let mut peak_kb_after = |rows: std::ops::Range<u64>| {
-        let text: String =
-            rows.map(|row| format!("{},{},key-{row},t{}\n", row % 10, row * 30, row % 3)).collect();
-        stdin.write_all(text.as_bytes()).unwrap();
-        let status = std::fs::read_to_string(&status).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        peak.split_whitespace().next().unwrap().parse::<u64>().unwrap()
-    };
-    let (early, late) = (peak_kb_after(0..30_000), peak_kb_after(30_000..330_000));
-    drop(stdin);
-    assert!(child.wait().unwrap().success());
-    // Under 4 bytes a row.
-    assert!(late < early + 1000, "{early} kB, then {late} kB");
 }

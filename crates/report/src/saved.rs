@@ -119,8 +119,9 @@ impl Saved {
             bad(name, format!("found no results, expected {expected}"))
         };
         if !text.trim_start().starts_with('{') {
-            let is_sweep =
-                text.trim_start().lines().next().is_some_and(|header| header.contains("sweep_id"));
+            let is_header =
+                |line: &str| line.to_lowercase().replace([' ', '-'], "_").contains("sweep_id");
+            let is_sweep = text.lines().take(1000).any(is_header);
             return if is_sweep { sweep(None) } else { Err(unknown()) };
         }
         check_version(name, text)?;

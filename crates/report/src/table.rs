@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
+use wbsim_study::names;
 
 /// One entry of a table. Text and numbers are kept apart, so that text can never become a formula.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,20 +51,18 @@ impl Cell {
         }
     }
 
-    /// The content as a CSV field, with an apostrophe before text that a spreadsheet would run.
+    /// The content as a CSV field, which neither a spreadsheet nor a terminal will act on.
     pub(crate) fn csv_field(&self) -> String {
         match self {
-            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{text}")
-            }
-            _ => self.as_str().to_owned(),
+            Self::Text(text) => names::to_cell(text),
+            Self::Number(number) => number.clone(),
         }
     }
 }
 
-/// Replaces control characters, which could rewrite a terminal's screen.
+/// Replaces characters that could rewrite a terminal's screen or turn text backwards.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+    text.chars().map(|c| if names::is_unprintable(c) { '\u{fffd}' } else { c }).collect()
 }
 
 /// A header and rows of the same length.
@@ -156,6 +155,6 @@ mod tests {
 
     #[test]
     fn csv_disarms_formulas_but_not_negative_numbers() {
-        assert_eq!(sample().to_csv(), "tenant,delta\n'=1+1,-3\n\"a,\u{1b}b\",0.2\n");
+        assert_eq!(sample().to_csv(), "tenant,delta\n'=1+1,-3\n\"a,\\u{1b}b\",0.2\n");
     }
 }

@@ -19,16 +19,17 @@ pub mod names;
 mod number;
 pub mod optimize;
 pub mod patterns;
+mod recorded;
 mod report;
 pub mod saved_json;
 mod scenario;
 pub mod spelling;
 pub mod sweep;
-mod trace;
 pub mod validate;
 
 pub use config::{Config, schema};
 pub use error::Error;
+pub use recorded::TimeUnit;
 pub use report::Report;
 pub use scenario::Scenario;
 

@@ -2,11 +2,15 @@
 
 /// Bytes of a config, a technology file or an ARX program, once unpacked.
 pub(crate) const CONFIG_BYTES: u64 = 4 << 20;
+/// The same for a config as wbsim prints it, not counting white space.
+pub(crate) const PRINTED_CONFIG_BYTES: u64 = CONFIG_BYTES + (1 << 20);
 /// Lists and objects inside one another in a config.
 pub(crate) const NESTING: usize = 32;
 /// Bytes of a saved report or sweep, once unpacked.
 pub const RESULTS_BYTES: u64 = 512 << 20;
-/// Bytes of one row of a trace.
+/// Rows by which a request may stand too late in its log.
+pub(crate) const SORTED_ROWS: usize = 100_000;
+/// Bytes of one row of a log or a trace.
 pub(crate) const LINE_BYTES: usize = 1 << 20;
 /// Characters of a tenant's name.
 pub(crate) const NAME_CHARS: usize = 200;

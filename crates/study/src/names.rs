@@ -1,4 +1,8 @@
-//! Names as people type them.
+//! Names as people type them, and as they are safely written down.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
 
 /// Lower case without separators, so that `SPNbox-16`, `spnbox_16` and `spnbox16` are one name.
 fn folded(name: &str) -> impl Iterator<Item = char> + '_ {
@@ -44,6 +48,60 @@ pub fn choose<'a, T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'a str) ->
     })
 }
 
+/// The one Unicode form (NFC) of text that can be encoded in several, such as `é`.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// Whether a character could rewrite a terminal's screen, or turn the text around it backwards.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Reading a cell would trim the last two away.
+fn is_escaped_in_cell(c: char) -> bool {
+    is_unprintable(c) || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// Text as a cell of CSV that is safe to open and to print. An apostrophe goes before what a
+/// spreadsheet would run, and an unprintable character is written like `\u{1b}`.
+pub fn to_cell(text: &str) -> String {
+    let mut cell = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        if is_escaped_in_cell(c) || escape_at(&text[at..]).is_some() {
+            cell.extend(c.escape_unicode());
+        } else {
+            cell.push(c);
+        }
+    }
+    if is_formula(&cell) { format!("'{cell}") } else { cell }
+}
+
+/// Undoes [`to_cell`].
+pub fn from_cell(cell: &str) -> String {
+    let mut rest = cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell);
+    let mut text = String::with_capacity(rest.len());
+    while let Some(first) = rest.chars().next() {
+        let (c, after) = escape_at(rest).unwrap_or((first, &rest[first.len_utf8()..]));
+        text.push(c);
+        rest = after;
+    }
+    text
+}
+
+/// The character of an escape that begins `text`, and what follows the escape.
+fn escape_at(text: &str) -> Option<(char, &str)> {
+    let inside = text.strip_prefix("\\u{")?;
+    let end = inside.bytes().take(5).position(|byte| byte == b'}')?;
+    let c = char::from_u32(u32::from_str_radix(&inside[..end], 16).ok()?)?;
+    (c == '\\' || is_escaped_in_cell(c)).then(|| (c, &inside[end + 1..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -54,6 +112,21 @@ mod tests {
     fn case_and_separators_do_not_matter() {
         for typed in ["SPNbox-16", "spnbox16", "spnbox_16", " SPNBOX 16"] {
             assert_eq!(choose(typed, &CIPHERS, |name| name), Ok("spnbox-16"));
+        }
+    }
+
+    #[test]
+    fn a_cell_is_harmless_and_gives_its_text_back() {
+        let cases = [
+            ("=q", "'=q"),
+            ("'=q", "''=q"),
+            ("'tis", "'tis"),
+            ("a\u{1b}[2J\u{202e}", r"a\u{1b}[2J\u{202e}"),
+            (r"a\u{1b}", r"a\u{5c}u{1b}"),
+            (r"c:\users\u{41}", r"c:\users\u{41}"),
+        ];
+        for (text, cell) in cases {
+            assert_eq!((to_cell(text), from_cell(cell)), (cell.to_owned(), text.to_owned()));
         }
     }
 

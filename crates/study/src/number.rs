@@ -1,5 +1,10 @@
 //! Whole numbers as spreadsheets write them.
 
+pub(crate) const FRACTION_OR_THOUSANDS: &str =
+    "it could be a fraction or thousands; write it without the mark";
+pub(crate) const ROUNDED_AWAY: &str =
+    "its last digits may have been rounded away; save the column as plain numbers";
+
 /// An error is a hint to add to the message, or empty.
 #[inline(always)]
 pub(crate) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
@@ -11,14 +16,19 @@ pub(crate) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
     {
         return Ok(value);
     }
-    formatted(&crate::input::to_text(cell), separator)
+    formatted(&String::from_utf8_lossy(cell), separator)
+}
+
+/// A spreadsheet is told to keep a number as text by `="12"` or `'12`. A plus sign goes too.
+#[inline]
+pub(crate) fn without_text_marks(text: &str) -> &str {
+    let text = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+    text.strip_prefix(['+', '\'']).unwrap_or(text)
 }
 
 #[cold]
 fn formatted(text: &str, separator: u8) -> Result<u64, &'static str> {
-    // A spreadsheet marks a number that it should keep as text in these two ways.
-    let text = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(text);
-    let text = text.strip_prefix(['+', '\'']).unwrap_or(text);
+    let text = without_text_marks(text);
     if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         return scientific(mantissa, exponent.parse().map_err(|_| "")?);
     }
@@ -35,7 +45,7 @@ fn formatted(text: &str, separator: u8) -> Result<u64, &'static str> {
         && text.matches(mark).count() == 1
         && (mark, separator) != (',', b',')
     {
-        return Err("it could be a fraction or thousands; write it without the mark");
+        return Err(FRACTION_OR_THOUSANDS);
     }
     let whole = match text.rsplit_once(['.', ',']) {
         Some((whole, zeros)) if zeros.bytes().all(|byte| byte == b'0') => {
@@ -58,7 +68,7 @@ fn scientific(mantissa: &str, exponent: i32) -> Result<u64, &'static str> {
     let written = mantissa.bytes().filter(u8::is_ascii_digit).count();
     // A spreadsheet saves what it shows: 1.23457E+11 for 123456789012.
     if !fraction.is_empty() && (written as i64) <= i64::from(exponent) {
-        return Err("its last digits may have been rounded away; save the column as plain numbers");
+        return Err(ROUNDED_AWAY);
     }
     10u64.checked_pow(zeros).and_then(|scale| digits.checked_mul(scale)).ok_or("")
 }

@@ -3,11 +3,13 @@
 pub(crate) mod chip;
 mod conform;
 pub(crate) mod cores;
+mod file;
 mod ftp_cores;
 pub(crate) mod naming;
 pub(crate) mod pinned;
 pub(crate) mod problem;
 pub(crate) mod recorded;
+mod replace;
 mod schema;
 pub(crate) mod settings;
 pub(crate) mod syntax;
@@ -20,16 +22,15 @@ use std::sync::Arc;
 
 pub(crate) use conform::{conform, shape};
 pub use schema::schema;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+pub(crate) use self::file::absolute;
 use self::problem::Problem;
 use self::schema::draft_schema;
 use self::settings::Settings;
 use self::settings::cores::CoreGroup;
 use crate::input::{self, STANDARD_INPUT};
-use crate::{Error, FORMAT_VERSION, Scenario, limits};
+use crate::{Error, FORMAT_VERSION, Scenario};
 
 /// A chip and a workload, as JSON. [`check`](Self::check) fills in the defaults and makes it ready
 /// to run.
@@ -38,7 +39,7 @@ pub struct Config {
     /// In the schema's spelling, with the paths of its files made absolute.
     value: Value,
     origin: Arc<Origin>,
-    /// The paths that were set, and whether the workload was replaced by a trace.
+    /// The paths that were set, and whether the workload was replaced by a file.
     overridden: Vec<String>,
     replaced_workload: bool,
 }
@@ -65,17 +66,17 @@ impl Config {
     /// Reads a file, or standard input for `-`. The files that it names are relative to it.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let text = input::read_text(path, limits::CONFIG_BYTES);
-        let text = text.or_else(|error| config_of_large_report(path).ok_or(error))?;
-        let mut config = Self::from_json(&input::shown(path), &text)?;
+        let mut config = Self::from_json(&input::shown(path), &file::read(path)?)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let groups = config.value["cores"].as_array().map_or(0, Vec::len);
         let programs = (0..groups).map(|group| format!("/cores/{group}/program"));
-        for pointer in programs.chain(["/workload/trace".to_owned(), "/technology".to_owned()]) {
-            if let Some(Value::String(file)) = config.value.pointer_mut(&pointer)
-                && file != STANDARD_INPUT
+        for pointer in programs
+            .chain(["/workload/trace", "/workload/requests", "/technology"].map(String::from))
+        {
+            if let Some(Value::String(name)) = config.value.pointer_mut(&pointer)
+                && name != STANDARD_INPUT
             {
-                *file = beside(folder, file);
+                *name = file::beside(folder, name);
             }
         }
         Ok(config)
@@ -112,25 +113,22 @@ impl Config {
     }
 
     /// Replaces the workload with a trace, as `--trace` does; `-` is standard input. The warm-up,
-    /// the seed and the order of the tenants stay, so that a saved workload replays as it ran.
+    /// the seed and the tenants' order, functions, priorities and weights stay, so
+    /// that a saved workload replays as it ran.
     pub fn use_trace(&mut self, file: impl AsRef<Path>) {
-        let old = self.value["workload"].take();
-        let mut workload = json!({ "trace": file.as_ref().to_string_lossy() });
-        for key in ["warmup_packets", "seed", "tenant_names"] {
-            if let Some(value) = old.get(key) {
-                workload[key] = value.clone();
-            }
-        }
-        if let Some(tenants) = old["tenants"].as_array() {
-            let name =
-                |(place, tenant): (usize, &Value)| naming::name_at(tenant["name"].as_str(), place);
-            workload["tenant_names"] = tenants.iter().enumerate().map(name).collect();
-        }
-        self.value["workload"] = workload;
+        self.value["workload"] = replace::with_trace(&self.value["workload"], file.as_ref());
         self.replaced_workload = true;
     }
 
-    /// Fills in the defaults and checks everything but the rows of a trace.
+    /// Replaces the workload with a log of requests, as `--requests` does; `-` is standard input.
+    /// The warm-up, the seed, `load_scale` and the keys that say how to read a log stay, and so do
+    /// each tenant's name, function, priority and weight.
+    pub fn use_requests(&mut self, file: impl AsRef<Path>) {
+        self.value["workload"] = replace::with_log(&self.value["workload"], file.as_ref());
+        self.replaced_workload = true;
+    }
+
+    /// Fills in the defaults and checks everything but the rows of a log or a trace.
     pub fn check(&self) -> Result<Scenario, Error> {
         let settings = self.settings()?;
         let is_set = |path: &str| self.set_paths().any(|set| set == path);
@@ -208,6 +206,14 @@ impl Config {
                 Error::input(format!("{}: {}", problem.path, problem.message))
             })?,
         };
+        for rival in replace::rivals(&path).into_iter().filter(|_| !value.is_null()) {
+            // Two overrides that contradict each other are left for the check to refuse.
+            if !self.overridden.contains(&rival)
+                && let Some(old) = self.value.pointer_mut(&format!("/{}", rival.replace('.', "/")))
+            {
+                *old = Value::Null;
+            }
+        }
         let mut place = &mut self.value;
         for step in path.split('.') {
             // A key of an object replaces a value of another shape, such as a number.
@@ -230,36 +236,19 @@ impl Config {
     /// Names the file and the line of a problem; the nearest line, for a key that is not written.
     pub(crate) fn locate(&self, problem: Problem) -> Error {
         let Problem { path, message } = problem;
-        let mut outward =
-            std::iter::successors(Some(&path[..]), |path| Some(path.rsplit_once('.')?.0));
         let is_overridden = |path: &str| {
             self.set_paths().any(|set| set == path)
                 || (self.replaced_workload && path == "workload")
         };
-        let place = if outward.clone().any(is_overridden) {
+        let place = if syntax::outward(&path).any(is_overridden) {
             ", as overridden".to_owned()
         } else {
-            let line = outward.find_map(|path| self.origin.lines.get(path));
+            let line = syntax::line_of(&self.origin.lines, &path);
             line.map(|line| format!(", line {line}")).unwrap_or_default()
         };
         let separator = if path.is_empty() { "" } else { ": " };
         Error::input(format!("{}{place}: {path}{separator}{message}", self.origin.name))
     }
-}
-
-/// A report may be far larger than a config, and the limit holds only for the config in it.
-fn config_of_large_report(path: &Path) -> Option<String> {
-    #[derive(Deserialize, Serialize)]
-    struct Report<'t> {
-        cycles: u64,
-        #[serde(borrow)]
-        config: &'t RawValue,
-    }
-    // A stream cannot be read a second time.
-    let is_file = !input::is_standard_stream(path) && path.is_file();
-    let text = is_file.then(|| input::read_text(path, limits::RESULTS_BYTES))?.ok()?;
-    let cut_down = serde_json::to_string(&serde_json::from_str::<Report<'_>>(&text).ok()?).ok()?;
-    (cut_down.len() as u64 <= limits::CONFIG_BYTES).then_some(cut_down)
 }
 
 /// A value typed on the command line: JSON where the key takes more than text.
@@ -273,18 +262,4 @@ pub(crate) fn typed_value(schema: &Value, text: &str) -> Value {
         }
         _ => text.into(),
     }
-}
-
-/// A file named in a config that may have been written on Windows.
-fn beside(folder: &Path, file: &str) -> String {
-    let as_written = folder.join(file);
-    absolute(&if as_written.exists() { as_written } else { folder.join(file.replace('\\', "/")) })
-}
-
-pub(crate) fn absolute(path: &Path) -> String {
-    // A pipe such as /dev/fd/63 has no canonical name that could be opened.
-    let canonical = path.canonicalize().ok().filter(|path| path.is_file());
-    let path =
-        canonical.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned());
-    path.to_string_lossy().into_owned()
 }

@@ -10,7 +10,17 @@ use crate::error::excerpt;
 use crate::limits;
 
 /// The line on which each path is written. Items of lists of plain values are left out.
-pub(super) type Lines = HashMap<String, usize>;
+pub(crate) type Lines = HashMap<String, usize>;
+
+/// A path, and then each that it is inside of.
+pub(super) fn outward(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0))
+}
+
+/// The line of a path; the nearest line, for a key that is not written.
+pub(crate) fn line_of(lines: &Lines, path: &str) -> Option<usize> {
+    outward(path).find_map(|path| lines.get(path).copied())
+}
 
 /// An error is a message that begins with its line.
 pub(crate) fn parse(text: &str) -> Result<(Value, Lines), String> {

@@ -43,6 +43,7 @@ named!(GeneratorName, UnitsBuilt, wbsim_cipher::Algorithm);
 named!(wbsim_hardware::Operation, wbsim_hardware::Handover, wbsim_hardware::Multiplier);
 named!(wbsim_engines::AesMode, wbsim_engines::ArxVariant, wbsim_engines::Level);
 named!(wbsim_sim::Dispatch, wbsim_sim::Order, wbsim_sim::Arbitration, wbsim_sim::Admission);
+named!(crate::TimeUnit);
 named!(wbsim_sim::placement::Policy, wbsim_sim::workload::Arrivals);
 
 impl<T: Named> Serialize for Choice<T> {

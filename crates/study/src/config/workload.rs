@@ -7,10 +7,11 @@ use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Traffic};
 use wbsim_sim::{Chip, Until};
 
 use super::problem::{Problem, only_keys};
-use super::recorded::{self, Recording};
+use super::recorded;
 use super::settings::WorkloadSettings;
 use super::values::{GeneratorName, Real, fill};
 use crate::limits;
+use crate::recorded::{Kind, Recording};
 
 const DEFAULT_PACKETS: u64 = 100_000;
 const DEFAULT_REQUESTS: u64 = 10_000;
@@ -44,6 +45,11 @@ pub(crate) fn build(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, 
 }
 
 impl Recipe {
+    /// Whether it is known beforehand that the packets name no cores. A trace may go either way.
+    pub(crate) fn needs_placement(&self) -> bool {
+        matches!(self, Self::Tenants { .. } | Self::Recorded(Recording { kind: Kind::Log, .. }))
+    }
+
     /// Where it is known beforehand.
     pub(crate) fn packets(&self) -> Option<u64> {
         let packets = match *self {

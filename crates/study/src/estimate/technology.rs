@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 
-use crate::config::syntax;
+use crate::config::problem::Problem;
 use crate::config::values::Engine;
+use crate::config::{conform, syntax};
+use crate::error::excerpt;
 use crate::names;
 
 /// The built-in technology file, as a start for one's own.
@@ -25,8 +29,21 @@ pub(crate) struct Positive(pub(crate) f64);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Cited {
+    #[serde(deserialize_with = "number")]
     value: f64,
     source: String,
+}
+
+/// A number in any spelling that a config takes, such as in quotes.
+fn optional_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let Some(value) = Option::<Value>::deserialize(deserializer)? else { return Ok(None) };
+    let number = conform(&json!({ "type": "number" }), &value).ok().and_then(|n| n.as_f64());
+    let refusal = || D::Error::custom(format!("found {}, expected a number", excerpt(&value)));
+    number.map(Some).ok_or_else(refusal)
+}
+
+fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    optional_number(deserializer)?.ok_or_else(|| D::Error::custom("found null, expected a number"))
 }
 
 fn checked(value: f64, least: f64, source: &str) -> Result<f64, String> {
@@ -58,6 +75,7 @@ impl TryFrom<Cited> for Positive {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Technology {
+    #[serde(deserialize_with = "number")]
     version: f64,
     pub(crate) name: String,
     pub(crate) core: PublishedCore,
@@ -112,8 +130,11 @@ pub(crate) struct PublishedChip {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Voltage {
+    #[serde(deserialize_with = "number")]
     pub(crate) volts: f64,
+    #[serde(deserialize_with = "number")]
     pub(crate) clock_mhz: f64,
+    #[serde(default, deserialize_with = "optional_number")]
     pub(crate) power_mw: Option<f64>,
     source: String,
 }
@@ -126,51 +147,58 @@ impl Technology {
         &BUILT_IN
     }
 
+    /// An error is a message that begins with its line.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let (value, _) = syntax::parse(text)?;
-        let technology: Self =
-            serde_path_to_error::deserialize(value).map_err(|error| error.to_string())?;
-        if technology.version != 1.0 {
-            return Err(format!("version: found {}, expected 1", technology.version));
-        }
-        technology.check_voltages().map_err(|problem| format!("voltages: {problem}"))?;
-        let others: Vec<&str> = Engine::ALL[1..].iter().map(|engine| engine.name()).collect();
-        if let Some(name) =
-            technology.other_engines_um2.keys().find(|name| !others.contains(&name.as_str()))
-        {
-            return Err(format!(
-                "other_engines_um2: found `{name}`, {}",
-                names::expected_one_of(name, &others)
-            ));
-        }
-        if technology.core.lt_arrays_um2.0 > technology.core.lt_group_um2.0 {
-            return Err(
-                "core.lt_arrays_um2: expected no more than lt_group_um2, which includes it"
-                    .to_owned(),
-            );
-        }
-        if technology.chip.idle_power_share.0 > 1.0 {
-            return Err("chip.idle_power_share: expected a number from 0 to 1".to_owned());
-        }
-        if technology.scheduler_um2() < 0.0 {
-            return Err(
-                "chip.area_mm2: expected at least the area of its cores, buffers and FIFOs"
-                    .to_owned(),
-            );
-        }
-        Ok(technology)
+        let (value, lines) = syntax::parse(text)?;
+        let read = serde_path_to_error::deserialize(value).map_err(|error| {
+            let path = error.path().to_string().replace('[', ".").replace(']', "");
+            Problem::new(path.trim_matches('.'), error.into_inner())
+        });
+        read.and_then(Self::checked).map_err(|Problem { path, message }| {
+            let line = syntax::line_of(&lines, &path).unwrap_or(1);
+            let colon = if path.is_empty() { "" } else { ": " };
+            format!("line {line}: {path}{colon}{message}")
+        })
     }
 
-    fn check_voltages(&self) -> Result<(), String> {
-        for point in &self.voltages {
+    fn checked(self) -> Result<Self, Problem> {
+        if self.version != 1.0 {
+            return Err(Problem::found("version", self.version, 1));
+        }
+        self.check_voltages().map_err(|problem| problem.inside("voltages"))?;
+        let others: Vec<&str> = Engine::ALL[1..].iter().map(|engine| engine.name()).collect();
+        if let Some(name) =
+            self.other_engines_um2.keys().find(|name| !others.contains(&name.as_str()))
+        {
+            let message = format!("unknown engine; {}", names::expected_one_of(name, &others));
+            return Err(Problem::new(name, message).inside("other_engines_um2"));
+        }
+        let (path, expected) = if self.core.lt_arrays_um2.0 > self.core.lt_group_um2.0 {
+            ("core.lt_arrays_um2", "no more than lt_group_um2, which includes it")
+        } else if self.chip.idle_power_share.0 > 1.0 {
+            ("chip.idle_power_share", "a number from 0 to 1")
+        } else if self.scheduler_um2() < 0.0 {
+            ("chip.area_mm2", "at least the area of its cores, buffers and FIFOs")
+        } else {
+            return Ok(self);
+        };
+        Err(Problem::new(path, format!("expected {expected}")))
+    }
+
+    fn check_voltages(&self) -> Result<(), Problem> {
+        for (place, point) in self.voltages.iter().enumerate() {
             for value in [point.volts, point.clock_mhz].into_iter().chain(point.power_mw) {
-                checked(value, 1e-6, &point.source)?;
+                checked(value, 1e-6, &point.source)
+                    .map_err(|message| Problem::new(place, message))?;
             }
         }
         let rising =
             self.voltages.is_sorted_by(|a, b| a.volts < b.volts && a.clock_mhz < b.clock_mhz);
         if !rising || self.voltages.iter().all(|point| point.power_mw.is_none()) {
-            return Err("expected rising volts and clocks, and power_mw at one or more".to_owned());
+            return Err(Problem::new(
+                "",
+                "expected rising volts and clocks, and power_mw at one or more",
+            ));
         }
         Ok(())
     }

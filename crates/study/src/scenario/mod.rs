@@ -1,9 +1,10 @@
 //! A checked config, ready to run.
 
+mod recorded;
 mod warnings;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 use wbsim_sim::placement::Policy;
@@ -11,14 +12,12 @@ use wbsim_sim::workload::{Generator, Tenants, Workload};
 use wbsim_sim::{Chip, Data, Simulation, Summary};
 
 use crate::config::problem::Problem;
-use crate::config::recorded::Recording;
 use crate::config::settings::Settings;
 use crate::config::values::fill;
 use crate::config::workload::{self, Recipe};
 use crate::config::{chip, pinned};
 use crate::estimate::{Design, Technology};
-use crate::input::{self, is_standard_stream};
-use crate::trace::TraceReader;
+use crate::recorded::{Playback, Played, Recording};
 use crate::{Error, FORMAT_VERSION, Report};
 
 /// A config with every default filled in and every value checked.
@@ -41,12 +40,12 @@ impl Scenario {
         let (chip, groups) = chip::build(&mut settings)?;
         let recipe = workload::build(settings.workload.get_or_insert_default(), &chip);
         let recipe = recipe.map_err(|problem| problem.inside("workload"))?;
-        if let Recipe::Tenants { .. } = recipe {
+        if recipe.needs_placement() {
             fill(&mut settings.scheduler.get_or_insert_default().placement, Policy::LeastLoaded);
             let window = chip.scheduler().rebalance_window;
             if window > 1 {
                 let expected =
-                    "1 with tenants, whose packets have no core yet to be dealt out over";
+                    "1 with tenants or a log, whose packets have no core yet to be dealt out over";
                 return Err(Problem::found("scheduler.rebalance_window", window, expected));
             }
         }
@@ -93,7 +92,7 @@ impl Scenario {
     pub fn input_files(&self) -> Vec<PathBuf> {
         let programs = self.settings.cores.iter().filter_map(|group| group.program());
         let files = programs.chain(&self.settings.technology).map(PathBuf::from);
-        files.chain(self.trace_file().map(Path::to_owned)).collect()
+        files.chain(self.recording().map(|recording| recording.file.clone())).collect()
     }
 
     /// A simulation with the config's placement, warm-up and seed. Choose its fidelity or attach
@@ -128,6 +127,7 @@ impl Scenario {
         }
         let mut config = self.config();
         let mut warnings = Vec::new();
+        let mut names_cores = !self.recipe.needs_placement();
         let summary = match &self.recipe {
             Recipe::Generated(traffic) => {
                 let mut generator =
@@ -141,30 +141,18 @@ impl Scenario {
                 }
                 self.simulate(simulation, &mut workload)?
             }
-            Recipe::Recorded(Recording { file, sha256, tenant_names }) => {
-                let mut reader = TraceReader::open(file, &self.chip, tenant_names)?;
-                let summary = self.simulate(simulation, &mut reader)?;
-                let found;
-                (found, warnings) = reader.finish()?;
-                if let Some(expected) =
-                    sha256.as_ref().filter(|hash| !hash.eq_ignore_ascii_case(&found))
-                {
-                    return Err(Error::input(format!(
-                        "{}: found SHA-256 {found}, expected {expected}; to run another trace, use \
-                         --trace or remove workload.trace_sha256",
-                        input::shown(file)
-                    )));
-                }
-                config["workload"]["trace_sha256"] = found.into();
-                if let Some(keys) =
-                    config["workload"].as_object_mut().filter(|_| is_standard_stream(file))
-                {
-                    keys.shift_remove("trace");
-                }
+            Recipe::Recorded(recording) => {
+                let mut playback = Playback::open(recording, &self.chip)?;
+                let summary = self.simulate(simulation, playback.workload())?;
+                let played = playback.finish()?;
+                recorded::pin(&mut config, recording, &played);
+                let warning = recorded::warning(recording, &played, &summary);
+                names_cores = played.names_cores;
+                warnings.extend(played.warnings.into_iter().chain(warning));
                 summary
             }
         };
-        warnings.extend(self.run_warnings(&summary));
+        warnings.extend(self.run_warnings(&summary, names_cores));
         let estimate = self.design.as_ref().map(|design| design.estimate(&summary));
         Ok(Report {
             version: FORMAT_VERSION,
@@ -178,16 +166,24 @@ impl Scenario {
         })
     }
 
-    /// Reads the whole trace, if the workload is one, and gives the warnings of a run.
+    /// Reads the whole log or trace, if the workload is one, and gives the warnings of a run.
     pub fn check_workload(&self) -> Result<Vec<String>, Error> {
-        let mut warnings = Vec::new();
-        let mut has_tenants = matches!(self.recipe, Recipe::Tenants { .. });
-        if let Recipe::Recorded(Recording { file, tenant_names, .. }) = &self.recipe {
-            warnings = TraceReader::open(file, &self.chip, tenant_names)?.finish()?.1;
-            has_tenants = true;
-        }
-        warnings.extend(self.config_warnings(has_tenants));
-        Ok(warnings)
+        Ok(match self.read_recording()? {
+            Some(Played { warnings, tenants, names_cores, .. }) => {
+                [warnings, self.config_warnings(!tenants.is_empty(), names_cores)].concat()
+            }
+            None => {
+                let has_tenants = self.recipe.needs_placement();
+                self.config_warnings(has_tenants, !has_tenants)
+            }
+        })
+    }
+
+    /// Reads the whole log or trace without running it, if the workload is one.
+    pub(crate) fn read_recording(&self) -> Result<Option<Played>, Error> {
+        self.recording()
+            .map(|recording| Playback::open(recording, &self.chip)?.finish())
+            .transpose()
     }
 
     fn simulate(
@@ -203,9 +199,9 @@ impl Scenario {
         self.settings.workload.as_ref().and_then(|keys| keys.seed).unwrap_or(1)
     }
 
-    pub(crate) fn trace_file(&self) -> Option<&Path> {
+    fn recording(&self) -> Option<&Recording> {
         match &self.recipe {
-            Recipe::Recorded(Recording { file, .. }) => Some(file),
+            Recipe::Recorded(recording) => Some(recording),
             _ => None,
         }
     }

@@ -10,8 +10,8 @@ impl Scenario {
         self.caveats.iter().map(|&text| text.to_owned()).collect()
     }
 
-    pub(super) fn run_warnings(&self, summary: &Summary) -> Vec<String> {
-        let mut warnings = self.config_warnings(!summary.tenants.is_empty());
+    pub(super) fn run_warnings(&self, summary: &Summary, names_cores: bool) -> Vec<String> {
+        let mut warnings = self.config_warnings(!summary.tenants.is_empty(), names_cores);
         let names_keys = match &self.recipe {
             Recipe::Generated(traffic) => traffic.keys > 0,
             Recipe::Tenants { tenants, .. } => tenants.iter().any(|tenant| tenant.keys > 0),
@@ -22,24 +22,14 @@ impl Scenario {
                 "keys has no effect: no core that ran a packet takes time to set a key".to_owned(),
             );
         }
-        if self.trace_file().is_some()
-            && summary.measured.is_none()
-            && summary.first_arrival_cycle > summary.cycles / 10
-        {
-            warnings.push(format!(
-                "the first packet arrives in cycle {}, and the empty time before it lowers throughput and \
-                 utilization; workload.warmup_packets=1 leaves it out",
-                summary.first_arrival_cycle
-            ));
-        }
         warnings
     }
 
-    pub(super) fn config_warnings(&self, has_tenants: bool) -> Vec<String> {
+    pub(super) fn config_warnings(&self, has_tenants: bool, names_cores: bool) -> Vec<String> {
         let mut warnings = [self.caveats(), self.warnings.clone()].concat();
         // These two are not refused, so that a tenants' config can replay a trace.
         let placement = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
-        if placement.is_some() && !matches!(self.recipe, Recipe::Tenants { .. }) {
+        if placement.is_some() && names_cores {
             warnings.push(
                 "scheduler.placement has no effect: this workload names its cores".to_owned(),
             );

@@ -35,7 +35,8 @@ impl Axis {
                 // In the config's own spelling. One that it refuses becomes a point's error.
                 let typed = typed_value(schema, item);
                 let is_plain = shape(schema, "integer").is_some() || schema.get("enum").is_some();
-                values.push(conform(schema, &typed).ok().filter(|_| is_plain).unwrap_or(typed));
+                let value = conform(schema, &typed).ok().filter(|_| is_plain).unwrap_or(typed);
+                values.push(one_spelling(value));
             }
             if values.len() as u64 > limits::SWEEP_POINTS {
                 return Err(refuse(format!(
@@ -49,6 +50,16 @@ impl Axis {
             return Err(refuse(format!("the value {twice} is there twice")));
         }
         Ok(Self { path, values })
+    }
+}
+
+/// Makes `100.0` the same value as `100`.
+pub(super) fn one_spelling(value: Value) -> Value {
+    match value.as_f64() {
+        Some(real) if value.is_f64() && real.fract() == 0.0 && (0.0..9e15).contains(&real) => {
+            (real as u64).into()
+        }
+        _ => value,
     }
 }
 

@@ -1,9 +1,12 @@
 //! Runs every combination of the values of some config paths.
 
 mod axis;
+mod plausible;
+mod rebuild;
 mod repeats;
 mod results;
 mod saved;
+mod saved_csv;
 mod shard;
 
 use std::collections::BTreeSet;
@@ -71,12 +74,10 @@ impl Sweep {
                 ))
             })?;
 
-        let workload = &base.value()["workload"];
-        let tenants = workload["tenants"].as_array().into_iter().flatten().enumerate();
-        let mut tenants: Vec<String> =
-            tenants.map(|(place, keys)| name_at(keys["name"].as_str(), place)).collect();
-        let listed = workload["tenant_names"].as_array().into_iter().flatten();
-        tenants.extend(listed.filter_map(Value::as_str).map(str::to_owned));
+        let mut files = Vec::new();
+        let id =
+            rebuild::id(&fingerprint(&base, &axes, fidelity, &mut files)?, total_points, repeats);
+        let tenants = tenant_names(&base);
         let mut metrics = metrics::all(tenants.iter().map(String::as_str));
         let plain_metrics = metrics.len();
         if repeats > 1 {
@@ -94,9 +95,6 @@ impl Sweep {
             )));
         }
 
-        let mut files = Vec::new();
-        let id =
-            saved::id(&fingerprint(&base, &axes, fidelity, &mut files)?, total_points, repeats);
         let config = base.value().clone();
         let outline =
             Results { id, total_points, repeats, config, axes, metrics, points: Vec::new() };
@@ -197,6 +195,22 @@ impl Sweep {
     }
 }
 
+/// The tenants that get columns: those that the config names, and all those of a log.
+fn tenant_names(base: &Config) -> Vec<String> {
+    let workload = &base.value()["workload"];
+    // If the log cannot be read, each point will say why.
+    let read = || base.check().ok()?.read_recording().ok()?;
+    if let Some(log) = workload["requests"].as_str().and_then(|_| read()) {
+        return log.tenants;
+    }
+    let listed = workload["tenant_names"].as_array().into_iter().flatten();
+    let mut names: Vec<String> = listed.filter_map(Value::as_str).map(str::to_owned).collect();
+    let tenants = workload["tenants"].as_array().into_iter().flatten().enumerate();
+    let others = tenants.map(|(place, keys)| name_at(keys["name"].as_str(), place));
+    names.extend(others.filter(|name| !names.contains(name)).collect::<Vec<String>>());
+    names
+}
+
 fn axes(base: &Config, varied: &[String]) -> Result<Vec<Axis>, Error> {
     if varied.len() > limits::SWEEP_AXES {
         return Err(Error::input(format!(
@@ -234,7 +248,9 @@ fn fingerprint(
     files: &mut Vec<PathBuf>,
 ) -> Result<String, Error> {
     let workload = &base.value()["workload"];
-    if workload["trace"].is_null() && !workload["trace_sha256"].is_null() {
+    let is_hash_alone =
+        |key: &str| workload[key].is_null() && !workload[format!("{key}_sha256")].is_null();
+    if is_hash_alone("trace") || is_hash_alone("requests") {
         hash_file(Path::new(input::STANDARD_INPUT))?;
     }
     let by_key = |axis: &Axis| {
@@ -255,7 +271,9 @@ fn replace_files(value: &mut Value, files: &mut Vec<PathBuf>) -> Result<(), Erro
     match value {
         Value::Array(items) => items.iter_mut().try_for_each(|item| replace_files(item, files)),
         Value::Object(members) => members.iter_mut().try_for_each(|(key, member)| match member {
-            Value::String(file) if matches!(key.as_str(), "trace" | "program" | "technology") => {
+            Value::String(file)
+                if matches!(key.as_str(), "trace" | "requests" | "program" | "technology") =>
+            {
                 files.push(PathBuf::from(&*file));
                 hash_file(Path::new(file)).map(|hash| *file = hash)
             }

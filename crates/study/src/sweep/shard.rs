@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Results;
+use super::{Results, plausible};
 use crate::Error;
 
 /// Share `I` of `N`: every `N`-th point from point `I - 1`, so that shares cost about the same.
@@ -45,11 +45,16 @@ pub fn merge(shards: Vec<(String, Results)>) -> Result<Results, Error> {
     for (name, shard) in &shards {
         // A CSV shard without rows has no id, so its columns are all that can be compared.
         let same_id = shard.id == first.id || shard.id.is_empty();
-        if !same_id || shard.columns() != first.columns() {
+        if !same_id {
             return Err(Error::input(format!(
                 "{name} is a foreign shard: it is of sweep {}, and {first_name} of {}; the config, \
                  the options and the version of wbsim must be the same",
                 shard.id, first.id
+            )));
+        }
+        if let Some(column) = odd_column(shard, first) {
+            return Err(Error::input(format!(
+                "{name} is a foreign shard, or has been edited: it and {first_name} differ in the column `{column}`"
             )));
         }
         for point in &shard.points {
@@ -75,7 +80,23 @@ pub fn merge(shards: Vec<(String, Results)>) -> Result<Results, Error> {
         shards.into_iter().max_by_key(|shard| (!shard.config.is_null(), !shard.id.is_empty()));
     let mut merged = Results { points, ..richest.expect("there is a first shard") };
     merged.list_axis_values();
+    plausible::check_axes(&merged)
+        .map_err(|problem| Error::input(format!("the shards do not make a sweep: {problem}")))?;
     Ok(merged)
+}
+
+/// A column that only one of the two has, or has in that place.
+fn odd_column<'r>(a: &'r Results, b: &'r Results) -> Option<&'r str> {
+    let (a, b) = (a.columns(), b.columns());
+    let (shorter, longer) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    let is_shared = |place: usize, name: &str| {
+        shorter.get(place).is_some_and(|own| own.to_lowercase() == name.to_lowercase())
+    };
+    longer
+        .into_iter()
+        .enumerate()
+        .find(|&(place, name)| !is_shared(place, name))
+        .map(|(_, name)| name)
 }
 
 fn describe_missing(missing: &[usize], shard: &Results) -> String {

@@ -157,6 +157,11 @@ impl Args {
         let flags = [
             Flag::new("--set", !self.overrides.set.settings.is_empty(), &[Chip]),
             Flag::new("--trace", self.overrides.trace.is_some(), &[Chip]),
+            Flag::new(
+                "--requests, or a flag for reading a log,",
+                !self.overrides.is_empty(),
+                &[Chip],
+            ),
             Flag::new("--cipher", self.cipher.is_some(), &[Core, Nlt, Vmm, Lt]),
             Flag::new("--operation table-gen", table, &[Core]),
             Flag::new("--operation", self.operation.is_some(), &[Core, Nlt, Lt]),

@@ -1,5 +1,6 @@
 //! The keys of a config. The schema is made from these types, and their comments are its text.
 
+mod columns;
 pub(crate) mod cores;
 pub(crate) mod ftp;
 mod scheduler;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use wbsim_sim::limits::CORES;
 
+pub(crate) use self::columns::{ColumnKey, ColumnSettings};
 use self::cores::CoreGroup;
 pub(crate) use self::scheduler::{LinkSettings, SchedulerSettings};
 pub(crate) use self::tenant::TenantSettings;

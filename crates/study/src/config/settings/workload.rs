@@ -6,9 +6,11 @@ use serde_with::skip_serializing_none;
 use wbsim_sim::limits::TENANTS;
 use wbsim_sim::workload::Arrivals;
 
-use super::TenantSettings;
+use super::columns::ColumnSettings;
+use super::tenant::TenantSettings;
 use crate::config::values::{Choice, GeneratorName, Real};
 use crate::limits::PACKETS;
+use crate::recorded::TimeUnit;
 
 #[skip_serializing_none]
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +25,20 @@ pub(crate) struct WorkloadSettings {
     pub(crate) trace: Option<String>,
     /// trace: the SHA-256 that the file must have. Alone, it stands for standard input.
     pub(crate) trace_sha256: Option<String>,
-    /// trace: tenants to list first in the report, in this order.
+    /// A log of requests (CSV, JSON Lines, pcap or pcapng), relative to the config; - is standard input.
+    pub(crate) requests: Option<String>,
+    /// requests: the SHA-256 that the file must have. Alone, it stands for standard input.
+    pub(crate) requests_sha256: Option<String>,
+    /// requests, trace: the column of each role, by name or by number from 1. An empty name is no column.
+    pub(crate) columns: Option<ColumnSettings>,
+    /// requests, trace: the unit of times that are bare numbers. Without it, a trace counts cycles.
+    pub(crate) time_unit: Option<Choice<TimeUnit>>,
+    /// requests: the bytes in one unit of the log's sizes, such as 512 for sectors. Default 1.
+    #[schemars(range(min = 1, max = 1_000_000_000_000u64))]
+    pub(crate) size_unit_bytes: Option<u64>,
+    /// requests, trace: the encoding of text that is not UTF-8 and has no byte-order mark.
+    pub(crate) encoding: Option<String>,
+    /// requests, trace: tenants to list first in the report, in this order.
     #[schemars(length(max = TENANTS))]
     pub(crate) tenant_names: Option<Vec<String>>,
     /// How cores are chosen. Default round-robin.

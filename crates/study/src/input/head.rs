@@ -1,0 +1,130 @@
+//! The beginning of a table, in which a format looks for its header and so for its separator.
+
+use super::cells::{Cells, SEPARATORS, trim};
+use super::lines::{Lines, comment_text, is_blank, is_comment};
+use super::table::Table;
+use crate::error::excerpt;
+
+/// Lines of titles above a header. A file with more is taken to have no header at all.
+const TITLE_LINES: usize = 100;
+/// Memory for the lines that are looked at, comments included.
+const HEAD_BYTES: usize = 8 << 20;
+
+pub(crate) struct Head<'a>(Lines<'a>);
+
+/// One way to read one line: as a header, or as a first row.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub(crate) line: u64,
+    pub(crate) separator: u8,
+    pub(crate) cells: Vec<String>,
+    /// NumPy, for one, writes its header as a comment.
+    pub(crate) in_comment: bool,
+}
+
+impl Candidate {
+    fn new(line: u64, text: &str, separator: u8) -> Self {
+        let cells = Cells::of(text, separator);
+        // A column may be called `#`.
+        let is_column = separator != b' ' && cells.first().is_some_and(|first| first == "#");
+        match comment_text(text).filter(|_| !is_column) {
+            Some(text) => {
+                Self { line, separator, cells: Cells::of(text, separator), in_comment: true }
+            }
+            None => Self { line, separator, cells, in_comment: false },
+        }
+    }
+}
+
+/// Excel's `sep=;` says nothing that the header does not.
+fn has_content(line: &str) -> bool {
+    let is_hint = trim(line).get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="));
+    !is_blank(line) && !is_hint
+}
+
+impl<'a> Head<'a> {
+    pub(crate) fn new(mut lines: Lines<'a>) -> Result<Self, String> {
+        let (mut rows, mut bytes) = (0, 0);
+        while rows < TITLE_LINES + 2 && bytes < HEAD_BYTES {
+            let Some(line) = lines.look_further()? else { break };
+            rows += usize::from(has_content(line) && !is_comment(line));
+            bytes += line.len() + size_of::<String>();
+        }
+        Ok(Self(lines))
+    }
+
+    pub(crate) fn lines(&self) -> &Lines<'a> {
+        &self.0
+    }
+
+    /// For a file that turns out to be no table.
+    pub(crate) fn into_lines(self) -> Lines<'a> {
+        self.0
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (u64, &str)> {
+        (1..).zip(self.0.ahead().iter().map(String::as_str)).filter(|(_, text)| has_content(text))
+    }
+
+    /// The lines that are neither blank nor comments, with their numbers.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (u64, &str)> {
+        self.numbered().filter(|(_, text)| !is_comment(text)).map(|(line, text)| (line, trim(text)))
+    }
+
+    /// Each line above `line`, comments too, as each separator would cut it.
+    pub(crate) fn headers_above(&self, line: u64) -> impl Iterator<Item = Candidate> {
+        let above = self.numbered().take_while(move |&(number, _)| number < line);
+        above.flat_map(|(line, text)| {
+            SEPARATORS.into_iter().map(move |separator| Candidate::new(line, text, separator))
+        })
+    }
+
+    /// Each line that could be a row, cut where no header says how. A comma may be a decimal mark,
+    /// and a space part of anything, so any other separator goes before these.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Candidate> {
+        self.texts().map(|(line, text)| {
+            let separator = b"|\t;, ".iter().copied().find(|mark| text.as_bytes().contains(mark));
+            let whole = &self.0.ahead()[line as usize - 1];
+            Candidate::new(line, whole, separator.unwrap_or(b','))
+        })
+    }
+
+    /// The cells of the first row under a header.
+    pub(crate) fn row_under(&self, header: &Candidate) -> Vec<String> {
+        let row = self.texts().find(|&(line, _)| line > header.line);
+        row.map(|(_, text)| Cells::of(text, header.separator)).unwrap_or_default()
+    }
+
+    /// The table under a header. Any text above it is warned of, as a title.
+    pub(crate) fn under(self, header: Candidate) -> Result<Table<'a>, String> {
+        let first_line = header.line + 1;
+        self.table(header.line, first_line, header.separator, header.cells)
+    }
+
+    /// The table that begins with this row and has no header. Without `names`, a row may have any
+    /// number of cells.
+    pub(crate) fn beginning_with(
+        self,
+        row: &Candidate,
+        names: &[&str],
+    ) -> Result<Table<'a>, String> {
+        let names = names.iter().map(|&name| name.to_owned()).collect();
+        self.table(row.line, row.line, row.separator, names)
+    }
+
+    fn table(
+        mut self,
+        top_line: u64,
+        first_line: u64,
+        separator: u8,
+        names: Vec<String>,
+    ) -> Result<Table<'a>, String> {
+        let titles = self.texts().take_while(|&(line, _)| line < top_line);
+        let warn = |(line, text)| format!("line {line} is taken as a title: `{}`", excerpt(text));
+        let warnings = titles.map(warn).collect();
+        for _ in 1..first_line {
+            self.0.advance()?;
+        }
+        Ok(Table::new(self.0, separator, names, warnings))
+    }
+}

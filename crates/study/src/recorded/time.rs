@@ -1,0 +1,260 @@
+//! The cells of a column of times: dates, or numbers in a unit.
+
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+
+use crate::error::excerpt;
+use crate::number;
+
+/// From any origin. Nanoseconds since 1970 keep every digit, and the noise in the last digits of a
+/// printed float is rounded away.
+pub(super) type Picoseconds = i128;
+
+/// The unit of the times in a log or a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeUnit {
+    /// `s`
+    Seconds,
+    /// `ms`
+    Milliseconds,
+    /// `us`
+    Microseconds,
+    /// `ns`
+    Nanoseconds,
+}
+
+impl TimeUnit {
+    /// Every unit.
+    pub const ALL: &[Self] =
+        &[Self::Seconds, Self::Milliseconds, Self::Microseconds, Self::Nanoseconds];
+
+    /// As a config or a flag spells it.
+    pub fn name(self) -> &'static str {
+        ["s", "ms", "us", "ns"][self as usize]
+    }
+
+    /// From a lower-case word of a column's name.
+    pub(super) fn of_word(word: &str) -> Option<Self> {
+        Some(match word {
+            "s" | "sec" | "secs" | "seconds" => Self::Seconds,
+            "ms" | "msec" | "millis" | "milliseconds" => Self::Milliseconds,
+            "us" | "\u{b5}s" | "\u{3bc}s" | "usec" | "micros" | "microseconds" => {
+                Self::Microseconds
+            }
+            "ns" | "nsec" | "nanos" | "nanoseconds" => Self::Nanoseconds,
+            _ => return None,
+        })
+    }
+
+    /// Its picoseconds, as a power of ten.
+    fn exponent(self) -> i32 {
+        12 - 3 * self as i32
+    }
+}
+
+/// Times of two forms have no common origin.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Number,
+    DateWithZone,
+    DateWithoutZone,
+}
+
+impl Form {
+    fn name(self) -> &'static str {
+        ["a number", "a date with a time zone", "a date without a time zone"][self as usize]
+    }
+}
+
+/// Reads one column, and holds its cells to the form and the decimal mark of those before.
+pub(super) struct Times {
+    unit: Option<TimeUnit>,
+    separator: u8,
+    form: Option<Form>,
+    decimal_mark: Option<u8>,
+}
+
+impl Times {
+    pub(super) fn new(unit: Option<TimeUnit>, separator: u8) -> Self {
+        Self { unit, separator, form: None, decimal_mark: None }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, cell: &str) -> Result<Picoseconds, String> {
+        self.read_any(cell).map_err(|problem| match cell {
+            "" => "time: found nothing".to_owned(),
+            _ => format!("time: found `{}`, {problem}", excerpt(cell)),
+        })
+    }
+
+    #[inline]
+    fn read_any(&mut self, cell: &str) -> Result<Picoseconds, String> {
+        let cell = number::without_text_marks(cell);
+        let (form, time) = match cell.as_bytes() {
+            [_, b'0'..=b'9', _, b'0'..=b'9', b'-', ..] | [_, _, _, _, _, _, _, _, b'T', ..] => {
+                date(cell)?
+            }
+            _ => (Form::Number, self.number(cell)?),
+        };
+        match *self.form.get_or_insert(form) {
+            earlier if earlier == form => Ok(time),
+            earlier => Err(format!("expected {}, as in the rows above", earlier.name())),
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, cell: &str) -> Result<Picoseconds, String> {
+        let (digits, exponent) = match plain_decimal(cell) {
+            Some((digits, 0)) => (digits.into(), 0),
+            Some((digits, decimals)) if self.decimal_mark == Some(b'.') => {
+                (digits.into(), -decimals)
+            }
+            _ => self.formatted(cell)?,
+        };
+        let unit = self.unit.ok_or("a number without a unit; give --time-unit s, ms, us or ns")?;
+        let shift = exponent + unit.exponent();
+        let time = match 10i128.checked_pow(shift.unsigned_abs()) {
+            Some(power) if shift >= 0 => digits.checked_mul(power),
+            Some(power) => Some((digits + digits.signum() * power / 2) / power),
+            None => (shift < 0).then_some(0),
+        };
+        // So that the difference of two times cannot overflow.
+        Ok(time.filter(|time| time.abs() < i128::MAX / 2).ok_or("which is too large")?)
+    }
+
+    /// The digits of any other number, and their power of ten.
+    fn formatted(&mut self, cell: &str) -> Result<(i128, i32), String> {
+        let (sign, text) = cell.strip_prefix('-').map_or((1, cell), |text| (-1, text));
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let exponent = i32::from(exponent.parse::<i16>().map_err(|_| EXPECTED)?);
+        let (whole, fraction) = self.split_at_decimal_mark(mantissa)?;
+        if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(EXPECTED.to_owned());
+        }
+        if text.contains("E+") && !fraction.is_empty() && (fraction.len() as i32) < exponent {
+            return Err(format!("but {}", number::ROUNDED_AWAY));
+        }
+        let whole = match whole {
+            "" if !fraction.is_empty() => 0,
+            _ => number::whole(whole.replace('.', ",").as_bytes(), b',').map_err(|_| EXPECTED)?,
+        };
+        // Any further digits are below a picosecond, and would not fit.
+        let fraction = &fraction[..fraction.len().min(18)];
+        let digits = fraction
+            .bytes()
+            .fold(i128::from(whole), |digits, digit| digits * 10 + i128::from(digit - b'0'));
+        Ok((sign * digits, exponent - fraction.len() as i32))
+    }
+
+    fn split_at_decimal_mark<'t>(&mut self, text: &'t str) -> Result<(&'t str, &'t str), String> {
+        let Some(at) = text.rfind(['.', ',']) else { return Ok((text, "")) };
+        let (before, last, after) = (&text[..at], text.as_bytes()[at], &text[at + 1..]);
+        let could_mark_thousands = after.len() == 3
+            && (1..=3).contains(&before.len())
+            && before.starts_with(|first: char| ('1'..='9').contains(&first));
+        let mark = match (self.decimal_mark, last, self.separator) {
+            _ if before.as_bytes().contains(&last) => {
+                if last == b'.' {
+                    b','
+                } else {
+                    b'.'
+                }
+            }
+            _ if !could_mark_thousands => last,
+            (Some(known), ..) => known,
+            // Semicolons go with decimal commas, and commas with decimal points.
+            (None, b',', b';') => b',',
+            (None, b',', b',') => b'.',
+            (None, b'.', separator) if separator != b';' => b'.',
+            _ => return Err(format!("but {}", number::FRACTION_OR_THOUSANDS)),
+        };
+        match *self.decimal_mark.get_or_insert(mark) {
+            known if known != mark => {
+                Err(format!("but the rows above have `{}` as their decimal mark", known as char))
+            }
+            _ => Ok(if mark == last { (before, after) } else { (text, "") }),
+        }
+    }
+}
+
+const EXPECTED: &str = "expected a number, or a date and time such as 2024-03-01T12:00:00.25";
+
+/// The digits of a number such as `12` or `0.25`, and how many follow the point.
+#[inline]
+fn plain_decimal(cell: &str) -> Option<(u64, i32)> {
+    let (mut digits, mut point) = (0_u64, None);
+    for (place, byte) in cell.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits.checked_mul(10)?.checked_add((byte - b'0').into())?,
+            b'.' if point.is_none() && place > 0 => point = Some(place),
+            _ => return None,
+        }
+    }
+    (!cell.is_empty()).then(|| (digits, point.map_or(0, |point| cell.len() - point - 1) as i32))
+}
+
+fn date(cell: &str) -> Result<(Form, Picoseconds), String> {
+    let instant = |text: &str| {
+        let pieces = Pieces::parse(text).ok()?;
+        let zone = pieces.to_numeric_offset();
+        let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+        let nanoseconds = zone.unwrap_or(Offset::UTC).to_timestamp(civil).ok()?.as_nanosecond();
+        let form = if zone.is_some() { Form::DateWithZone } else { Form::DateWithoutZone };
+        Some((form, nanoseconds * 1000))
+    };
+    // Databases put a space before the zone.
+    let joined = || cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+    Ok(instant(cell).or_else(|| instant(&joined())).ok_or(EXPECTED)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{TimeUnit, Times};
+
+    fn last(cells: &[&str], separator: u8) -> Result<i128, String> {
+        let mut times = Times::new(Some(TimeUnit::Seconds), separator);
+        cells.iter().try_fold(0, |_, cell| times.read(cell))
+    }
+
+    #[test]
+    fn spellings_of_a_time() {
+        const SECOND: i128 = 1_000_000_000_000;
+        let cases: [(&[&str], u8, i128); 14] = [
+            (&["0.30000000000000004"], b',', SECOND * 3 / 10),
+            (&["1.5e-05"], b',', 15_000_000),
+            (&["-.5"], b',', -SECOND / 2),
+            (&["1.250"], b',', SECOND * 5 / 4),
+            (&["1,250"], b';', SECOND * 5 / 4),
+            (&["1,250"], b',', SECOND * 1250),
+            (&["0,5", "1,250"], b'\t', SECOND * 5 / 4),
+            (&["0,5", "1.250"], b';', SECOND * 1250),
+            (&["1.250,5"], b';', SECOND * 2501 / 2),
+            (&["1,000,000"], b',', SECOND * 1_000_000),
+            (&["1700000000.123456789"], b',', 1_700_000_000_123_456_789_000),
+            (&["2023-11-14T22:13:20.123456789Z"], b',', 1_700_000_000_123_456_789_000),
+            (&["2023-11-14 23:13:20 +0100"], b',', 1_700_000_000 * SECOND),
+            (&["20231114T221320"], b',', 1_700_000_000 * SECOND),
+        ];
+        for (cells, separator, time) in cases {
+            assert_eq!(last(cells, separator), Ok(time), "{cells:?}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_surely_a_time_is_refused() {
+        let cases: [(&[&str], &str); 9] = [
+            (&["1.250"], "fraction or thousands"),
+            (&["0.5", "0,75"], "decimal mark"),
+            (&["1,70016E+12"], "rounded away"),
+            (&["01/02/2024 10:00"], "expected a number, or a date"),
+            (&["2024-02-30T10:00"], "expected a number, or a date"),
+            (&["."], "expected a number"),
+            (&["1e300"], "too large"),
+            (&["2024-02-03T10:00Z", "2024-02-03T10:01"], "with a time zone"),
+            (&["2024-02-03T10:00", "7"], "expected a date"),
+        ];
+        for (cells, cause) in cases {
+            assert!(last(cells, b';').unwrap_err().contains(cause), "{cells:?}");
+        }
+    }
+}
