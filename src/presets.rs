@@ -12,6 +12,7 @@ const PRESETS: &[(&str, &str)] = presets![
     "siwb",
     "upwb",
     "tenants",
+    "requests",
     "aes",
     "arx",
     "polymul",

@@ -50,7 +50,7 @@ SC_MODULE(Chip) {
     sc_vector<Core> cores{"cores", setup.cores};
     uint64_t loaded = 0, beats_in = 0;
     uint64_t retired = 0, beats_out = 0;
-    uint64_t total_cycles = 0;
+    uint64_t result = 0;
 
     SC_CTOR(Chip) {
         for (Core& core : cores) core.clock(clock);
@@ -71,7 +71,7 @@ SC_MODULE(Chip) {
     }
 
     void recycle() {
-        total_cycles++;
+        result++;
         Core& core = cores[retired % setup.cores];
         if (!core.output.full()) return;
         core.last_beat = ++beats_out == setup.blocks - 1;

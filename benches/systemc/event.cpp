@@ -5,21 +5,6 @@
 
 #include "main.h"
 
-// One slot of a buffer.
-struct Slot {
-    bool full = false;
-    sc_event changed;
-
-    void set(bool value) {
-        full = value;
-        changed.notify();
-    }
-
-    void await(bool value) {
-        while (full != value) wait(changed);
-    }
-};
-
 SC_MODULE(Core) {
     Slot input, output;
 
@@ -39,7 +24,7 @@ SC_MODULE(Core) {
 
 SC_MODULE(Chip) {
     sc_vector<Core> cores{"cores", setup.cores};
-    uint64_t total_cycles = 0;
+    uint64_t result = 0;
 
     SC_CTOR(Chip) {
         SC_THREAD(dispatch);
@@ -62,7 +47,7 @@ SC_MODULE(Chip) {
             wait(cycles(setup.blocks));
             slot.set(false);
         }
-        total_cycles = sc_time_stamp().value() / cycles(1).value();
+        result = now();
         sc_stop();
     }
 };

@@ -1,6 +1,7 @@
 //! Each command's result in words and tables, for the terminal and for pages.
 
 pub mod compare;
+mod latency;
 pub mod logs;
 pub mod patterns;
 pub mod run;

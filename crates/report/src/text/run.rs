@@ -1,9 +1,10 @@
 //! One run, on one screen.
 
-use wbsim_sim::{CoreSummary, Resource, Spread, TenantSummary};
+use wbsim_sim::{CoreSummary, Resource, Spread};
 use wbsim_study::{Report, metrics};
 
-use super::{plural, rounded, wrapped};
+pub use super::latency::{breakdown, tenants};
+use super::{latency, plural, rounded, wrapped};
 use crate::table::{Cell, Table};
 
 /// Past this many, equal cores share a row, and further rows are left to JSON.
@@ -19,15 +20,28 @@ pub fn title(report: &Report) -> String {
     }
 }
 
-/// The result in one sentence.
+/// The answer in a few sentences: each tenant's p99, the worst first, unless the run was overloaded.
 pub fn finding(report: &Report) -> String {
     let summary = &report.summary;
-    format!(
-        "{} Gbit/s at {:.1}% utilization. The bottleneck is {}.",
+    let load = format!(
+        "{} Gbit/s at {:.1}% utilization",
         rounded(summary.throughput_gbps),
-        summary.utilization * 100.0,
-        bottleneck(report)
-    )
+        summary.utilization * 100.0
+    );
+    let limit = format!("The bottleneck is {}.", bottleneck(report));
+    match (summary.overloaded, summary.offered_gbps) {
+        (true, None) => format!("{load}. {limit}"),
+        (true, Some(offered)) => {
+            format!(
+                "Overloaded: {} Gbit/s were offered, and the chip did {load}. {limit}",
+                rounded(offered)
+            )
+        }
+        _ if summary.bottleneck.kind == Resource::OfferedLoad => {
+            format!("{} The chip did {load}.", latency::p99s(report))
+        }
+        _ => format!("{} The chip did {load}. {limit}", latency::p99s(report)),
+    }
 }
 
 fn bottleneck(report: &Report) -> String {
@@ -51,7 +65,12 @@ fn bottleneck(report: &Report) -> String {
         Resource::Ordering => {
             "ordering: packets enter and leave in order, so cores wait for each other".to_owned()
         }
-        Resource::OfferedLoad => "too little offered load: the chip could take more".to_owned(),
+        Resource::OfferedLoad if summary.closed_loop => {
+            "the offered load: what the tenants keep under way, by their queue_depth".to_owned()
+        }
+        Resource::OfferedLoad => {
+            "the offered load; `wbsim capacity` finds how much the chip can take".to_owned()
+        }
         other => other.name().to_owned(),
     }
 }
@@ -74,14 +93,7 @@ pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
         .map(|limit| format!("{} {}", limit.kind.name(), rounded(limit.bound_gbps)));
     let warmup = summary.measured.map(|measured| summary.packets.saturating_sub(measured.packets));
     let mut facts = vec![
-        (
-            "Throughput",
-            format!(
-                "{} Gbit/s of a bound of {}{offered}",
-                rounded(summary.throughput_gbps),
-                rounded(summary.bottleneck.bound_gbps)
-            ),
-        ),
+        ("Throughput", format!("{} Gbit/s{offered}", rounded(summary.throughput_gbps),)),
         ("Utilization", format!("{:.1}%", summary.utilization * 100.0)),
         (
             "Cycles",
@@ -97,21 +109,26 @@ pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
             ),
         ),
         ("Bottleneck", bottleneck(report)),
-        ("Bounds", format!("{} Gbit/s", limits.collect::<Vec<String>>().join(", "))),
-        ("Latency", spread(report, summary.latency_cycles)),
+        ("Upper bounds", format!("{} Gbit/s", limits.collect::<Vec<String>>().join(", "))),
     ];
-    if summary.overloaded {
-        let cause = if summary.offered_gbps.is_some() {
-            "more is offered than the chip can take"
-        } else {
-            "all packets arrive at once"
-        };
+    if summary.requests != summary.packets || summary.request_bytes != summary.bits.div_ceil(8) {
+        let (count, rate) =
+            (plural(summary.requests, "request"), rounded(summary.requests_per_second));
         facts.push((
-            "Overloaded",
-            format!("{cause}, so latency only measures the length of the run"),
+            "Requests",
+            format!("{count} of {} in all; {rate} a second", plural(summary.request_bytes, "byte")),
         ));
     }
+    facts.push(("Latency", spread(report, summary.latency_cycles)));
+    facts.extend(latency::cautions(report));
     facts.push(("Transit", spread(report, summary.transit_cycles)));
+    if let Some(shared) = summary.shared_buffer {
+        let (results, slots) = (plural(shared.packets, "result"), rounded(shared.mean_slots_taken));
+        facts.push((
+            "Shared buffer",
+            format!("{results} went through it; {slots} slots taken on average"),
+        ));
+    }
     if let Some(verified) = summary.verified_blocks {
         let checked = match summary.blocks.saturating_sub(verified) {
             0 => format!("{verified} of {} equal the reference", plural(summary.blocks, "block")),
@@ -155,11 +172,12 @@ fn estimates(report: &Report) -> Vec<(&'static str, String)> {
 /// Where the cores' cycles went. With many cores, neighbours of one design share a row.
 pub fn cores(report: &Report) -> Table {
     let cores = &report.summary.cores;
+    let most_rows = if report.summary.tenants.is_empty() { SCREEN_ROWS } else { SCREEN_ROWS / 2 };
     let same = |a: &CoreSummary, b: &CoreSummary| {
         let design = |core: &CoreSummary| {
             (core.cipher.clone(), core.operation.clone(), core.batch_blocks, core.batch_cycles)
         };
-        cores.len() > SCREEN_ROWS && design(a) == design(b)
+        cores.len() > most_rows && design(a) == design(b)
     };
     let mut table = Table::new([
         "core", "runs", "batch", "packets", "busy", "setup", "blocked", "draining", "idle",
@@ -187,46 +205,13 @@ pub fn cores(report: &Report) -> Table {
     table
 }
 
-/// What each tenant got, if the workload has tenants.
-pub fn tenants(report: &Report) -> Option<Table> {
-    let mut table = Table::new(["tenant", "packets", "Gbit/s", "p50 us", "p99 us", "held up by"]);
-    for tenant in &report.summary.tenants {
-        let micros = |percentile: fn(Spread) -> u64| match tenant.latency_cycles {
-            Some(spread) => Cell::decimal(report.microseconds(percentile(spread) as f64), 3),
-            None => Cell::text(""),
-        };
-        table.push([
-            Cell::text(&tenant.name),
-            Cell::number(tenant.packets),
-            Cell::decimal(tenant.throughput_gbps, 3),
-            micros(|spread| spread.p50),
-            micros(|spread| spread.p99),
-            Cell::text(holders(tenant)),
-        ]);
-    }
-    (!table.rows().is_empty()).then_some(table)
-}
-
-fn holders(tenant: &TenantSummary) -> String {
-    let main = tenant.held_by.iter().take(3).filter(|held| held.share >= 0.005);
-    let named = main.map(|held| {
-        let name = match held.tenant.as_str() {
-            "" => "no tenant",
-            name if name == tenant.name => "itself",
-            name => name,
-        };
-        format!("{name} {:.0}%", held.share * 100.0)
-    });
-    named.collect::<Vec<String>>().join(", ")
-}
-
 /// All of it, for a terminal.
 pub fn to_text(report: &Report) -> String {
     let mut text = wrapped("", &title(report)) + "\n";
     for (label, fact) in facts(report) {
         text += &wrapped(&format!("{label:14}"), &fact);
     }
-    for table in std::iter::once(cores(report)).chain(tenants(report)) {
+    for table in std::iter::once(cores(report)).chain(tenants(report)).chain(breakdown(report)) {
         text.push('\n');
         text.extend(table.to_text().split_inclusive('\n').take(1 + SCREEN_ROWS));
         if let Some(more @ 1..) = table.rows().len().checked_sub(SCREEN_ROWS) {

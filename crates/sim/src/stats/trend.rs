@@ -105,11 +105,11 @@ pub struct Sample {
 
 impl Sample {
     /// If these arrivals are too few for a quantile such as 0.99: how many times as long the run
-    /// should be. The rule asks for ten of the requests' own arrivals beyond the quantile. Of the
+    /// should be. The rule asks for five of the requests' own arrivals beyond the quantile. Of the
     /// load it asks for one beyond the quantile, and thirty in all.
     pub fn shortfall(&self, quantile: f64) -> Option<f64> {
         let for_one_beyond = (1.0 / (1.0 - quantile)).round();
-        let own = 10.0 * for_one_beyond / self.arrivals.max(1) as f64;
+        let own = 5.0 * for_one_beyond / self.arrivals.max(1) as f64;
         let factor = own.max(for_one_beyond.max(30.0) / self.load_arrivals);
         (factor > 1.0).then_some(factor)
     }

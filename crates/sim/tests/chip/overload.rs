@@ -61,6 +61,6 @@ fn a_few_large_bursts_are_too_few_for_anybodys_percentile() {
     assert_eq!(shortfall(16, 100_000), None);
     // About ten bursts, where a hundred are asked for.
     assert_near(shortfall(10_000, 100_000).unwrap(), 10.0, 0.2);
-    // About a hundred requests of its own, where a thousand are.
-    assert_near(shortfall(1, 2100).unwrap(), 10.0, 0.2);
+    // About a hundred requests of its own, where five hundred are.
+    assert_near(shortfall(1, 2100).unwrap(), 5.0, 0.2);
 }

@@ -22,13 +22,13 @@ impl Model {
         Self(program)
     }
 
-    /// The total cycles, and the seconds of the simulation alone, for batches of 4 blocks in 212 cycles.
-    pub(crate) fn run(&self, packets: u64, cores: u32) -> (u64, f64) {
+    /// What the model prints: its result, and the seconds of the simulation alone.
+    pub(crate) fn run(&self, arguments: &[u64]) -> (f64, f64) {
         let mut command = Command::new(&self.0);
-        command.args([packets.to_string(), cores.to_string(), "212".into(), "4".into()]);
+        command.args(arguments.iter().map(u64::to_string));
         let output = command.env("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1").output().unwrap();
         let text = String::from_utf8(output.stdout).unwrap();
-        let (cycles, seconds) = text.trim().split_once(' ').unwrap();
-        (cycles.parse().unwrap(), seconds.parse().unwrap())
+        let (result, seconds) = text.trim().split_once(' ').unwrap();
+        (result.parse().unwrap(), seconds.parse().unwrap())
     }
 }

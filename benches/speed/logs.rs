@@ -1,19 +1,11 @@
 //! Large logs to measure with. Each has a request every microsecond, of up to 200 bytes.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use tempfile::NamedTempFile;
-use wbsim::Scenario;
 
 const CLASSES: [&str; 3] = ["video", "licence", "payment"];
 const EPOCH: u64 = 1_700_000_000;
-
-pub(crate) fn scenario(log: &Path) -> Scenario {
-    let mut config = wbsim::preset("siwb").unwrap();
-    config.use_requests(log);
-    config.check().unwrap()
-}
 
 /// A log of each form, written when its turn comes.
 pub(crate) fn samples(rows: u64) -> impl Iterator<Item = (&'static str, NamedTempFile)> {
@@ -44,10 +36,6 @@ fn file(
         write(&mut file, Row { second, micros, bytes, client, class }).unwrap();
     }
     file.into_inner().unwrap()
-}
-
-pub(crate) fn one_request(bytes: u64) -> NamedTempFile {
-    file(b"time_s,bytes\n", 1, |out, _| writeln!(out, "0,{bytes}"))
 }
 
 pub(crate) fn numbered_csv(rows: u64) -> NamedTempFile {
