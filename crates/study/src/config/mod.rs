@@ -16,6 +16,7 @@ pub(crate) mod syntax;
 mod tenants;
 pub(crate) mod values;
 pub(crate) mod workload;
+mod workload_kinds;
 
 use std::path::Path;
 use std::sync::Arc;

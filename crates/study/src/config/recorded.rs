@@ -9,42 +9,24 @@ use super::naming::tenant_name;
 use super::problem::{Problem, only_keys};
 use super::settings::{ColumnKey, ColumnSettings, TenantSettings, WorkloadSettings};
 use super::tenants::share;
+use super::workload_kinds as kinds;
 use crate::input::{Encoding, STANDARD_INPUT};
 use crate::names;
 use crate::recorded::{Column, Entry, Kind, Recording, Role};
-
-/// What an entry of `workload.tenants` may say of a tenant whose work is recorded.
-pub(super) const TENANT_KEYS: [&str; 5] = ["name", "cipher", "operation", "priority", "weight"];
-
-const SHARED_KEYS: [&str; 11] = [
-    "columns",
-    "time_unit",
-    "encoding",
-    "load_scale",
-    "tenants",
-    "tenant_names",
-    "request_count",
-    "duration_us",
-    "total_blocks",
-    "warmup_packets",
-    "seed",
-];
 
 /// `None` if the keys name no file.
 pub(crate) fn build(
     keys: &mut WorkloadSettings,
     chip: &Chip,
 ) -> Result<Option<Recording>, Problem> {
-    let (kind, own, subject): (Kind, &[&str], &str) = if keys.requests.is_some()
-        || keys.requests_sha256.is_some()
-    {
-        (Kind::Log, &["requests", "requests_sha256", "size_unit_bytes"], "a workload that is a log")
+    let (kind, own, subject) = if keys.requests.is_some() || keys.requests_sha256.is_some() {
+        (Kind::Log, kinds::LOG, "a workload that is a log")
     } else if keys.trace.is_some() || keys.trace_sha256.is_some() {
-        (Kind::Trace, &["trace", "trace_sha256"], "a workload that is a trace")
+        (Kind::Trace, kinds::TRACE, "a workload that is a trace")
     } else {
         return Ok(None);
     };
-    only_keys(keys, &[own, &SHARED_KEYS].concat(), subject)?;
+    only_keys(keys, &[own, kinds::RECORDED, kinds::COMMON].concat(), subject)?;
     let tenants = tenants(keys, kind, chip)?;
     let (file, sha256, unnamed_encoding) = match kind {
         Kind::Log => (&mut keys.requests, &keys.requests_sha256, Encoding::Utf8),
@@ -72,11 +54,11 @@ pub(crate) fn build(
 }
 
 fn columns(keys: &ColumnSettings, kind: Kind) -> Result<Vec<(Role, Column)>, Problem> {
-    let (own, subject): (&[&str], &str) = match kind {
-        Kind::Log => (&["bytes"], "a log"),
-        Kind::Trace => (&["core", "blocks"], "a trace"),
+    let (own, subject) = match kind {
+        Kind::Log => (kinds::LOG_COLUMNS, "a log"),
+        Kind::Trace => (kinds::TRACE_COLUMNS, "a trace"),
     };
-    only_keys(keys, &[own, &["time", "tenant", "key", "cipher", "operation"]].concat(), subject)?;
+    only_keys(keys, &[own, kinds::COLUMNS].concat(), subject)?;
     let roles = [
         (Role::Time, &keys.time),
         (Role::Bytes, &keys.bytes),
@@ -132,7 +114,7 @@ fn tenants(keys: &mut WorkloadSettings, kind: Kind, chip: &Chip) -> Result<Vec<E
 }
 
 fn entry(keys: &mut TenantSettings, place: usize) -> Result<Entry, Problem> {
-    only_keys(keys, &TENANT_KEYS, "a tenant of a log or a trace")?;
+    only_keys(keys, kinds::RECORDED_TENANT, "a tenant of a log or a trace")?;
     Ok(Entry {
         name: tenant_name(&mut keys.name, place)?,
         cipher: keys.cipher.clone().unwrap_or_default(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::naming::name_at;
-use super::recorded::TENANT_KEYS;
+use super::workload_kinds::RECORDED_TENANT;
 
 /// The workload `old` with a trace in its place. Its `load_scale` goes, since a saved trace has
 /// been scaled already.
@@ -34,7 +34,7 @@ fn with_file(old: &Value, key: &str, file: &Path, also_kept: &[&str]) -> Value {
     }
     let entry = |(place, tenant): (usize, &Value)| {
         let mut entry = tenant.as_object().cloned().unwrap_or_default();
-        entry.retain(|key, _| TENANT_KEYS.contains(&key.as_str()));
+        entry.retain(|key, _| RECORDED_TENANT.contains(&key.as_str()));
         entry.insert("name".to_owned(), name_at(tenant["name"].as_str(), place).into());
         entry
     };

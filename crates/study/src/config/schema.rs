@@ -6,6 +6,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::settings::Settings;
+use super::workload_kinds;
 
 /// The JSON Schema of a config.
 pub fn schema() -> &'static Value {
@@ -14,6 +15,7 @@ pub fn schema() -> &'static Value {
             SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let mut schema = settings.into_generator().into_root_schema_for::<Settings>().to_value();
         visit(&mut schema, &tidy);
+        schema["properties"]["workload"]["allOf"] = workload_kinds::rules();
         schema
     });
     &SCHEMA

@@ -10,6 +10,7 @@ use super::problem::{Problem, only_keys};
 use super::recorded;
 use super::settings::WorkloadSettings;
 use super::values::{GeneratorName, Real, fill};
+use super::workload_kinds as kinds;
 use crate::limits;
 use crate::recorded::{Kind, Recording};
 
@@ -61,9 +62,7 @@ impl Recipe {
 }
 
 fn allow(keys: &WorkloadSettings, own: &[&str], subject: &str) -> Result<(), Problem> {
-    let common =
-        ["request_count", "duration_us", "total_blocks", "load_scale", "warmup_packets", "seed"];
-    only_keys(keys, &[own, &common].concat(), subject)
+    only_keys(keys, &[own, kinds::COMMON].concat(), subject)
 }
 
 /// Where the host is to end the arrivals of any kind of workload.
@@ -138,9 +137,8 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
         .map(|gbps| Rate::new(gbps.0 * scale, fill(&mut keys.arrivals, default_arrivals)));
     let has_bursts = bursty || rate.is_some_and(|rate| rate.arrivals == Arrivals::Bursts);
 
-    let mut own =
-        if name.is_some() { vec!["generator", "packets"] } else { vec!["sequence", "repeat"] };
-    own.extend(["blocks", "keys", "rate_gbps"]);
+    let kind = if name.is_some() { kinds::GENERATOR } else { kinds::SEQUENCE };
+    let mut own = [kind, kinds::TRAFFIC].concat();
     own.extend(rate.map(|_| "arrivals"));
     own.extend(has_bursts.then_some("burst_packets"));
     own.extend((name == Some(GeneratorName::Zipf)).then_some("skew"));
@@ -192,7 +190,7 @@ fn generated(keys: &mut WorkloadSettings, chip: &Chip, seed: u64) -> Result<Traf
 }
 
 fn tenants(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, Problem> {
-    allow(keys, &["tenants", "packets"], "a workload of tenants")?;
+    allow(keys, kinds::TENANTS, "a workload of tenants")?;
     let list = keys.tenants.as_deref().unwrap_or_default();
     let has_sizes = list.iter().any(|tenant| tenant.request_bytes.is_some());
     let has_rate = list.iter().any(|tenant| tenant.queue_depth.is_none());
