@@ -7,7 +7,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration};
-use wbsim_sim::{Fidelity, Observer, Progress};
+use wbsim_sim::{Observer, Progress};
+use wbsim_study::search::{Runner, Trial};
 use wbsim_study::{Error, Report, Scenario};
 
 use crate::console;
@@ -48,18 +49,18 @@ impl Meter {
             done: 0,
         })
     }
+}
 
-    /// Counts runs that will not happen, such as those of an invalid point.
-    pub(crate) fn skip(&self, runs: u64) {
-        self.counts.ended.fetch_add(runs, Relaxed);
-        self.counts.done.fetch_add(runs * RUN, Relaxed);
+impl Runner for Meter {
+    fn run(&self, trial: Trial<'_>) -> Result<Report, Error> {
+        let mut observer = self.observer(trial.scenario());
+        let simulation = trial.simulation();
+        trial.run(observer.iter_mut().fold(simulation, |run, meter| run.observer(meter)))
     }
 
-    /// Runs a scenario that nothing else observes.
-    pub(crate) fn run(&self, scenario: &Scenario, fidelity: Fidelity) -> Result<Report, Error> {
-        let mut observer = self.observer(scenario);
-        let simulation = scenario.simulation().fidelity(fidelity);
-        scenario.run_with(observer.iter_mut().fold(simulation, |run, meter| run.observer(meter)))
+    fn skip(&self, runs: u64) {
+        self.counts.ended.fetch_add(runs, Relaxed);
+        self.counts.done.fetch_add(runs * RUN, Relaxed);
     }
 }
 

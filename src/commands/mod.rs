@@ -1,10 +1,12 @@
 //! The commands.
 
+mod capacity;
 mod cipher;
 mod compare;
 mod completions;
 mod config;
 mod engines;
+mod explain;
 mod ftp;
 mod merge;
 mod optimize;
@@ -25,6 +27,8 @@ pub(crate) enum Command {
     Sweep(sweep::Args),
     Merge(merge::Args),
     Optimize(optimize::Args),
+    Capacity(capacity::Args),
+    Explain(explain::Args),
     Compare(compare::Args),
     Plot(pictures::plot::Args),
     #[command(flatten)]
@@ -55,6 +59,8 @@ impl Command {
             Self::Sweep(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Optimize(args) => args.run(),
+            Self::Capacity(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Plot(args) => args.run(),
             Self::Cipher(command) => command.run(),

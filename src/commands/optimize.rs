@@ -29,6 +29,9 @@ pub(crate) struct Args {
     /// A bound that must hold, such as 'latency_p99_us<5'
     #[arg(long, value_name = "CONSTRAINT")]
     subject_to: Vec<String>,
+    /// With `--minimize area_mm2`: run the smallest designs first, and stop at the first that passes
+    #[arg(long, conflicts_with = "output")]
+    stop_at_first: bool,
     #[command(flatten)]
     shown: Shown,
     #[command(flatten)]
@@ -42,23 +45,36 @@ impl Args {
         let sweep = self.space.sweep()?;
         let outline = sweep.outline();
         let objective = match &self.minimize {
-            Some(metric) => Objective::new(outline, metric, Direction::Minimize)?,
+            Some(metric) => Objective::new(&outline.metrics, metric, Direction::Minimize)?,
             None => Objective::new(
-                outline,
+                &outline.metrics,
                 self.maximize.as_deref().unwrap_or_default(),
                 Direction::Maximize,
             )?,
         };
-        let constraints = self.subject_to.iter().map(|text| Constraint::parse(outline, text));
-        let constraints = constraints.collect::<std::result::Result<_, _>>()?;
+        let constraints =
+            self.subject_to.iter().map(|text| Constraint::parse(&outline.metrics, text));
+        let constraints = constraints.collect::<std::result::Result<Vec<_>, _>>()?;
+        if self.stop_at_first && (self.minimize.is_none() || objective.metric != "area_mm2") {
+            return Err(Failure::input(
+                "--stop-at-first needs --minimize area_mm2: no other metric is known before a run",
+            ));
+        }
         let more =
             self.shown.metrics(outline)?.unwrap_or_else(|| vec!["throughput_gbps", "bottleneck"]);
 
         let mut outputs = self.space.outputs(&sweep, &self.force);
         let (plot, page) = self.pictures.create(&mut outputs)?;
-        let results = self.space.run(&sweep, Shard::WHOLE, &mut outputs)?;
+        let results = match self.stop_at_first {
+            true => self.space.run_smallest_first(&sweep, &constraints)?,
+            false => self.space.run(&sweep, Shard::WHOLE, &mut outputs)?,
+        };
+        sweep.trace_warnings(&results).into_iter().for_each(console::warn);
         results.axis_warnings().into_iter().for_each(console::warn);
         let search = Search::new(&results, objective, constraints)?;
+        if self.shown.format.format != Format::Table {
+            text::warnings(&search, &results).into_iter().for_each(console::warn);
+        }
         // A picture that fails must not cost the results.
         let drawn = page.write(|| html::sweep(&results, Some(&search)));
         let drawn =

@@ -21,7 +21,13 @@ fn the_published_chip_is_not_extrapolated_and_twice_the_cores_are() {
     assert_eq!(estimate("siwb")["extrapolated"], json!([]));
     let twice = estimate(&format!("{CHIP} --set cores.0.count=20"));
     assert_near(&twice["area_mm2"], 3.6);
-    assert_eq!(twice["extrapolated"], json!(["cores 20 (published: 10)"]));
+    assert_eq!(
+        twice["extrapolated"],
+        json!([
+            "cores 20 (published: 10)",
+            "max_clock_mhz (the scheduler's path grows with more cores)"
+        ])
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `wbsim` command, run as a user would run it.
 
+mod capacity;
 mod cipher;
 #[cfg(unix)]
 mod cluster;
@@ -11,6 +12,7 @@ mod datapath;
 mod engines;
 mod estimates;
 mod every_key;
+mod explain;
 mod fixtures;
 mod ftp;
 #[cfg(unix)]

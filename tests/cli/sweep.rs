@@ -86,7 +86,8 @@ fn what_changes_nothing_is_warned_of() {
 
 #[test]
 fn latencies_of_unlike_packets_are_warned_of() {
-    let line = "sweep siwb --set workload.packets=99 --set workload.rate_gbps=1 --vary cores.0.nlt_units=2,4";
+    let line = "sweep siwb --set workload.packets=99 --set workload.rate_gbps=1 \
+        --set cores.0.units_built=in-use --vary cores.0.nlt_units=2,4";
     assert!(Sandbox::new().warnings(line).contains("from 2.0 to 4.0 blocks"));
     assert_eq!(Sandbox::new().warnings(&format!("{line} --set workload.blocks=2")), "");
 }

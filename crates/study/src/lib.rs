@@ -17,12 +17,12 @@ pub mod linear_layer;
 pub mod metrics;
 pub mod names;
 mod number;
-pub mod optimize;
 pub mod patterns;
 mod recorded;
 mod report;
 pub mod saved_json;
 mod scenario;
+pub mod search;
 pub mod spelling;
 pub mod sweep;
 pub mod validate;
@@ -32,6 +32,7 @@ pub use error::Error;
 pub use recorded::TimeUnit;
 pub use report::Report;
 pub use scenario::Scenario;
+pub use search::optimize;
 
 /// The version of the formats of configs, reports and sweep results that this release writes.
 pub const FORMAT_VERSION: u32 = 1;

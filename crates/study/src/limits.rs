@@ -7,7 +7,7 @@ pub(crate) const PRINTED_CONFIG_BYTES: u64 = CONFIG_BYTES + (1 << 20);
 /// Lists and objects inside one another in a config.
 pub(crate) const NESTING: usize = 32;
 /// Bytes of a saved report or sweep, once unpacked.
-pub const RESULTS_BYTES: u64 = 512 << 20;
+pub const RESULTS_BYTES: u64 = 1536 << 20;
 /// Rows by which a request may stand too late in its log.
 pub(crate) const SORTED_ROWS: usize = 100_000;
 /// Bytes of one row of a log or a trace.
@@ -19,7 +19,7 @@ pub const PACKETS: u64 = 1_000_000_000_000;
 /// Points of a sweep or a search.
 pub(crate) const SWEEP_POINTS: u64 = 250_000;
 /// Points times metrics. It keeps a sweep in memory, and its file within [`RESULTS_BYTES`].
-pub(crate) const SWEEP_FIGURES: u64 = 10_000_000;
+pub(crate) const SWEEP_FIGURES: u64 = 30_000_000;
 /// Paths that a sweep varies.
 pub(crate) const SWEEP_AXES: usize = 16;
 /// Seeds for each point.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use wbsim_hardware::RingCore;
-use wbsim_sim::{Resource, Spread};
+use wbsim_sim::{Resource, Sample, Spread, TenantSummary};
 
 use crate::estimate::Estimate;
 use crate::{Error, Report, names};
@@ -162,17 +162,52 @@ const ESTIMATED: &[(&str, Reader)] = &[
     ("meets_clock", |r| estimated(r, |e| Figure::Flag(e.meets_clock))),
     ("extrapolated", |r| estimated(r, |e| Figure::Flag(!e.extrapolated.is_empty()))),
     ("block_rams", |r| r.block_rams.map_or(Figure::Missing, Figure::Count)),
+    ("voltage_v", |r| estimated(r, |e| Figure::Real(e.voltage_v))),
+    ("silicon_clock_mhz", |r| estimated(r, |e| real(e.silicon_clock_mhz))),
 ];
 
 const COUNTED: &[(&str, Reader)] = &[("ring_units", ring_units)];
 
+const OF_REQUESTS: &[(&str, Reader)] = &[
+    ("requests", |r| Figure::Count(r.summary.requests)),
+    ("request_bytes", |r| Figure::Count(r.summary.request_bytes)),
+    ("requests_per_second", |r| Figure::Real(r.summary.requests_per_second)),
+    ("independent_arrivals", |r| arrivals(r.summary.sample)),
+    ("load_arrivals", |r| real(r.summary.sample.map(|sample| sample.load_arrivals))),
+];
+
+type TenantReader = fn(&Report, &TenantSummary) -> Figure;
+
 /// Each tenant has these, as `tenants.NAME.METRIC`.
-const OF_A_TENANT: [&str; 3] = ["throughput_gbps", "latency_p50_us", "latency_p99_us"];
+const OF_A_TENANT: &[(&str, TenantReader)] = &[
+    ("throughput_gbps", |_, t| Figure::Real(t.throughput_gbps)),
+    ("latency_p50_us", |r, t| latency(r, t, |spread| spread.p50 as f64)),
+    ("latency_p99_us", |r, t| latency(r, t, |spread| spread.p99 as f64)),
+    ("latency_p999_us", |r, t| latency(r, t, |spread| spread.p999 as f64)),
+    ("latency_mean_us", |r, t| latency(r, t, |spread| spread.mean)),
+    ("requests_per_second", |_, t| Figure::Real(t.requests_per_second)),
+    ("starved", |_, t| Figure::Flag(t.starved)),
+    ("independent_arrivals", |_, t| arrivals(t.sample)),
+];
+
+fn arrivals(sample: Option<Sample>) -> Figure {
+    sample.map_or(Figure::Missing, |sample| Figure::Count(sample.arrivals))
+}
+
+fn latency(report: &Report, tenant: &TenantSummary, cycles: fn(Spread) -> f64) -> Figure {
+    real(tenant.latency_cycles.map(|spread| report.microseconds(cycles(spread))))
+}
+
+fn of_the_chip() -> impl Iterator<Item = &'static (&'static str, Reader)> {
+    SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).chain(OF_REQUESTS)
+}
 
 /// The names of all metrics, in the order of a sweep's columns.
 pub fn all<'t>(tenants: impl IntoIterator<Item = &'t str>) -> Vec<String> {
-    let own = SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).map(|(name, _)| (*name).to_owned());
-    let of_tenant = |tenant: &str| OF_A_TENANT.map(|metric| format!("tenants.{tenant}.{metric}"));
+    let own = of_the_chip().map(|(name, _)| (*name).to_owned());
+    let of_tenant = |tenant: &'t str| {
+        OF_A_TENANT.iter().map(move |(metric, _)| format!("tenants.{tenant}.{metric}"))
+    };
     own.chain(tenants.into_iter().flat_map(of_tenant)).collect()
 }
 
@@ -193,7 +228,38 @@ pub fn is_estimate(name: &str) -> bool {
 
 /// Whether a metric's values are numbers, and not flags or names.
 pub fn is_numeric(name: &str) -> bool {
-    !matches!(name, "overloaded" | "bottleneck" | "guessed_timing" | "meets_clock" | "extrapolated")
+    let others =
+        ["overloaded", "bottleneck", "guessed_timing", "meets_clock", "extrapolated", "starved"];
+    !others.contains(&last_part(name))
+}
+
+/// The name without any `tenants.NAME.` before it.
+fn last_part(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// The tenant that a metric belongs to.
+pub(crate) fn tenant_of(name: &str) -> Option<&str> {
+    Some(name.strip_prefix("tenants.")?.rsplit_once('.')?.0)
+}
+
+/// Whether a metric is a latency of requests.
+pub(crate) fn is_latency(name: &str) -> bool {
+    last_part(name).starts_with("latency") || name == "worst_tenant_p99_us"
+}
+
+/// For a percentile of latency, its quantile.
+pub(crate) fn quantile(name: &str) -> Option<f64> {
+    let quantiles = [("_p50_", 0.5), ("_p99_", 0.99), ("_p999_", 0.999)];
+    let found = quantiles.into_iter().find(|(part, _)| last_part(name).contains(part));
+    found.filter(|_| is_latency(name)).map(|(_, quantile)| quantile)
+}
+
+/// Whether a designer wants more of a metric, and not less.
+pub(crate) fn more_is_better(name: &str) -> bool {
+    let name = last_part(name);
+    name.contains("gbps")
+        || ["utilization", "requests_per_second", "max_clock_mhz", "meets_clock"].contains(&name)
 }
 
 /// The one of `known` that a user means.
@@ -208,23 +274,19 @@ pub fn find<'k>(typed: &str, known: &'k [String]) -> Result<&'k str, Error> {
 
 /// A metric's value in a report.
 pub fn read(name: &str, report: &Report) -> Figure {
-    if let Some((_, reader)) =
-        SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).find(|(known, _)| *known == name)
-    {
+    if let Some((_, reader)) = of_the_chip().find(|(known, _)| *known == name) {
         return reader(report);
     }
     let of_tenant = || {
-        let (tenant, metric) = name.strip_prefix("tenants.")?.rsplit_once('.')?;
-        let tenant = report.summary.tenants.iter().find(|known| known.name == tenant)?;
-        let latency = |percentile: fn(Spread) -> u64| {
-            Some(micros(report, percentile(tenant.latency_cycles?)))
-        };
-        match metric {
-            "throughput_gbps" => Some(Figure::Real(tenant.throughput_gbps)),
-            "latency_p50_us" => latency(|spread| spread.p50),
-            "latency_p99_us" => latency(|spread| spread.p99),
-            _ => None,
-        }
+        let (_, reader) = OF_A_TENANT.iter().find(|(known, _)| *known == last_part(name))?;
+        let tenant = tenant_of(name)?;
+        Some(reader(report, report.summary.tenants.iter().find(|known| known.name == tenant)?))
     };
     of_tenant().unwrap_or(Figure::Missing)
+}
+
+/// The same as a number, or an error if the run has none.
+pub(crate) fn require(name: &str, report: &Report) -> Result<f64, Error> {
+    let missing = || Error::input(format!("the run has no value for {name}"));
+    read(name, report).number().ok_or_else(missing)
 }

@@ -10,7 +10,8 @@ use wbsim_report::html;
 use wbsim_report::picture::{Chart, Choice};
 use wbsim_report::text::sweep as text;
 use wbsim_study::metrics;
-use wbsim_study::sweep::{Point, Results, Shard, Sweep};
+use wbsim_study::optimize::{Constraint, run_smallest_first};
+use wbsim_study::sweep::{Axis, Point, Results, Shard, Sweep};
 
 use self::journal::Journal;
 use self::saving::Saving;
@@ -45,10 +46,10 @@ pub(crate) struct Args {
 pub(super) struct Space {
     #[command(flatten)]
     config: ConfigArgs,
-    /// A config path and its values: `a,b,c`, `1..16` or `100..800:100`
+    /// A config path and its values: `a,b,c`, `1..16`, or with a step `0.5..2:0.5`
     #[arg(long, value_name = "PATH=VALUES", required = true, num_args = 1..)]
     vary: Vec<String>,
-    /// Run each point under this many seeds, and give means with 95% confidence intervals
+    /// Run each point under this many seeds, and give 95% confidence intervals
     #[arg(long, value_name = "N", default_value_t = 1)]
     repeats: u32,
     /// Also write the results here, as .csv or .json. If the command is interrupted, running it
@@ -63,7 +64,12 @@ pub(super) struct Space {
 
 impl Space {
     pub(super) fn sweep(&self) -> Result<Sweep> {
-        Ok(Sweep::new(self.config.load()?, &self.vary, self.repeats, self.fidelity.fidelity)?)
+        let config = self.config.load()?;
+        let axis = |text: &String| {
+            Axis::parse(&config, text).map_err(|error| Failure::input(format!("--vary {error}")))
+        };
+        let axes = self.vary.iter().map(axis).collect::<Result<_>>()?;
+        Ok(Sweep::new(config, axes, self.repeats, self.fidelity.fidelity)?)
     }
 
     pub(super) fn outputs(&self, sweep: &Sweep, force: &ForceArg) -> Outputs {
@@ -115,28 +121,35 @@ impl Space {
         let runs = left.len() as u64 * u64::from(self.repeats);
         let meter = Meter::new("sweeping", Some(runs));
         points.extend(console::with_threads(self.jobs.jobs, || {
-            sweep.run(
-                &left,
-                |scenario, fidelity| meter.run(scenario, fidelity),
-                |point| {
-                    if point.error.is_some() {
-                        meter.skip(self.repeats.into());
-                    }
-                    journal.map_or(Ok(()), |journal| journal.append(point))
-                },
-            )
+            sweep
+                .run(&left, &meter, |point| journal.map_or(Ok(()), |journal| journal.append(point)))
         })?);
         drop(meter);
-        sweep.run_warnings().into_iter().for_each(console::warn);
+        checked(sweep, sweep.results(points))
+    }
 
-        let results = sweep.results(points);
-        let is_whole = results.points.len() as u64 == results.total_points;
-        match results.points.first().and_then(|first| first.error.as_ref()) {
-            Some(error) if is_whole && results.points.iter().all(|point| point.error.is_some()) => {
-                Err(Failure::input(format!("every point is invalid; the first: {error}")))
-            }
-            _ => Ok(results),
+    /// Runs the points in order of area, until one meets the constraints.
+    pub(super) fn run_smallest_first(
+        &self,
+        sweep: &Sweep,
+        constraints: &[Constraint],
+    ) -> Result<Results> {
+        let results = console::with_threads(self.jobs.jobs, || {
+            Ok(run_smallest_first(sweep, constraints, &Meter::new("searching", None))?)
+        })?;
+        checked(sweep, results)
+    }
+}
+
+/// Passes on the warnings of the runs, and refuses a sweep without a valid point.
+fn checked(sweep: &Sweep, results: Results) -> Result<Results> {
+    sweep.run_warnings().into_iter().for_each(console::warn);
+    let is_whole = results.points.len() as u64 == results.total_points;
+    match results.points.first().and_then(|first| first.error.as_ref()) {
+        Some(error) if is_whole && results.points.iter().all(|point| point.error.is_some()) => {
+            Err(Failure::input(format!("every point is invalid; the first: {error}")))
         }
+        _ => Ok(results),
     }
 }
 
@@ -186,6 +199,7 @@ impl Args {
         let mut outputs = self.space.outputs(&sweep, &self.force);
         let (plot, page) = self.pictures.create(&mut outputs)?;
         let results = self.space.run(&sweep, self.shard.unwrap_or(Shard::WHOLE), &mut outputs)?;
+        sweep.trace_warnings(&results).into_iter().for_each(console::warn);
         // A picture that fails must not cost the results.
         let drawn = page.write(|| html::sweep(&results, None));
         let drawn = drawn.and(plot.write(|| Chart::new(&results, &Choice::default())?.natural()));

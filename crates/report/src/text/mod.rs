@@ -1,6 +1,8 @@
 //! Each command's result in words and tables, for the terminal and for pages.
 
+pub mod capacity;
 pub mod compare;
+pub mod explain;
 mod latency;
 pub mod logs;
 pub mod patterns;

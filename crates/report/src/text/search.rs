@@ -19,11 +19,15 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
         let under =
             if constraints.is_empty() { String::new() } else { format!(" with {constraints}") };
         sentences.push(format!(
-            "{most} {metric}{under}: {}, at {}.",
+            "{most} {metric}{under}: {}, at {}{}.",
             results.figure(best, metric),
-            sweep::settings(results, best)
+            sweep::settings(results, best),
+            reservations(search, results)
         ));
-        sentences.push(format!("Feasible: {} of {all}.", search.feasible_points));
+        sentences.push(match results.total_points - results.points.len() as u64 {
+            0 => format!("Feasible: {} of {all}.", search.feasible_points),
+            larger => format!("Ran {all} in order of area, and left the {larger} larger ones."),
+        });
         if results.is_overloaded(best) {
             sentences.push(
                 "It is offered more than it can take; constrain `overloaded<1` to rule that out."
@@ -43,6 +47,7 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
         let asked = if constraints.is_empty() { String::new() } else { format!(": {constraints}") };
         sentences.push(format!("Nothing meets the constraints{asked}. Tried {all}."));
     }
+    sentences.extend(search.too_few.iter().map(|too_few| format!("Caution: {too_few}.")));
     let is_backlog = |point: &Point| {
         results.figure(point, "overloaded") == Figure::Flag(true) && !results.is_overloaded(point)
     };
@@ -63,6 +68,28 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
         sentences.push(format!("Left out: {}.", left_out.join(", ")));
     }
     sentences
+}
+
+/// What the headline must not leave out.
+fn reservations(search: &Search, results: &Results) -> String {
+    let too_few = search.too_few.first().map(|_| "the run has too few arrivals to be sure".into());
+    let all: Vec<String> = beyond_silicon(search, results).into_iter().chain(too_few).collect();
+    if all.is_empty() { String::new() } else { format!("; but {}", all.join("; and ")) }
+}
+
+/// The same as warnings, for output that has no headline.
+pub fn warnings(search: &Search, results: &Results) -> Vec<String> {
+    let too_few = search.too_few.iter().map(ToString::to_string);
+    beyond_silicon(search, results).into_iter().chain(too_few).collect()
+}
+
+fn beyond_silicon(search: &Search, results: &Results) -> Option<String> {
+    let best = results.point(search.best()?)?;
+    let fastest = results.beyond_silicon(best)?;
+    let volts = results.figure(best, "voltage_v").number()?;
+    Some(format!(
+        "this design's clock needs an estimated {volts:.2} V, and the silicon stops at {fastest} MHz"
+    ))
 }
 
 /// The Pareto front, best first; or the closest miss.

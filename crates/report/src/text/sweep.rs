@@ -64,6 +64,9 @@ pub fn table<'p>(
         None if results.is_too_fast(point) => "clock too fast".to_owned(),
         None if results.is_overloaded(point) => "overloaded".to_owned(),
         None if results.is_guessed(point) => "guessed timing".to_owned(),
+        None if metrics.iter().any(|name| results.too_few(point, name).is_some()) => {
+            "too few arrivals".to_owned()
+        }
         None => String::new(),
     };
     let has_notes = points.iter().any(|point| !note(point).is_empty());

@@ -104,6 +104,11 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// A sample of these sizes.
+    pub fn new(arrivals: u64, load_arrivals: f64) -> Self {
+        Self { arrivals, load_arrivals }
+    }
+
     /// If these arrivals are too few for a quantile such as 0.99: how many times as long the run
     /// should be. The rule asks for five of the requests' own arrivals beyond the quantile. Of the
     /// load it asks for one beyond the quantile, and thirty in all.

@@ -18,6 +18,14 @@ pub(super) struct Designs {
 
 pub(super) fn build(keys: &mut FtpKeys) -> Result<Designs, Problem> {
     let chooses_partition = keys.first.nlt_units.is_some() || keys.first.lt_units.is_some();
+    let mut warnings = Vec::new();
+    if chooses_partition && keys.units_built.is_none() {
+        warnings.push(
+            "nlt_units or lt_units is given, so units_built is in-use: area and power count only those \
+             units, not the published core's; set units_built to say which you mean"
+                .to_owned(),
+        );
+    }
     let units_built = fill(
         &mut keys.units_built,
         if chooses_partition { UnitsBuilt::InUse } else { UnitsBuilt::Published },
@@ -27,7 +35,6 @@ pub(super) fn build(keys: &mut FtpKeys) -> Result<Designs, Problem> {
     shared.handover = fill(&mut keys.handover, shared.handover);
     shared.multiplier = fill(&mut keys.multiplier, shared.multiplier);
 
-    let mut warnings = Vec::new();
     let mut cores = vec![design(&mut keys.first, &shared, &mut warnings)?];
     for (place, other) in keys.also_runs.iter_mut().flatten().enumerate() {
         let inside = |problem: Problem| problem.inside(format!("also_runs.{place}"));

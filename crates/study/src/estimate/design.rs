@@ -16,6 +16,7 @@ pub(crate) struct Design {
     core_mm2: Vec<f64>,
     clock_mhz: f64,
     max_clock_mhz: Option<f64>,
+    silicon_clock_mhz: Option<f64>,
     volts: f64,
     busy_mw_per_mm2: f64,
     idle_power_share: f64,
@@ -89,6 +90,7 @@ impl Design {
             core_mm2,
             clock_mhz: chip.clock_mhz(),
             max_clock_mhz,
+            silicon_clock_mhz: technology.voltages.last().map(|point| point.clock_mhz),
             volts,
             busy_mw_per_mm2: published_mw / published.area_mm2.0,
             idle_power_share: published.idle_power_share.0,
@@ -96,9 +98,14 @@ impl Design {
         })
     }
 
-    pub(crate) fn estimate(&self, summary: &Summary) -> Estimate {
+    pub(crate) fn area_mm2(&self) -> f64 {
         let Area { cores, buffers, fifos, scheduler } = self.area;
-        let area_mm2 = cores + buffers + fifos + scheduler;
+        cores + buffers + fifos + scheduler
+    }
+
+    pub(crate) fn estimate(&self, summary: &Summary) -> Estimate {
+        let Area { buffers, fifos, scheduler, .. } = self.area;
+        let area_mm2 = self.area_mm2();
         let activity =
             |utilization: f64| self.idle_power_share + (1.0 - self.idle_power_share) * utilization;
         let active_cores: f64 = self
@@ -119,6 +126,7 @@ impl Design {
             gbps_per_w: summary.throughput_gbps / power_mw * 1e3,
             max_clock_mhz: self.max_clock_mhz,
             meets_clock: self.max_clock_mhz.is_none_or(|max| self.clock_mhz <= max),
+            silicon_clock_mhz: self.silicon_clock_mhz,
             extrapolated: self.extrapolated.clone(),
         }
     }
@@ -151,8 +159,9 @@ fn ftp_core(
     if lt > 0.0 && fold_bits != published.fold_bits.0 {
         notes.push(format!("fold_bits {fold_bits} (published: {})", published.fold_bits.0));
     }
-    if designs.iter().any(|params| params.operation == Operation::TableGen) {
-        notes.push("table-gen (its buffers are counted as for encryption)".to_owned());
+    for params in designs.iter().filter(|params| params.operation == Operation::TableGen) {
+        let table = table_size(params.algorithm.element_bytes() as u32);
+        notes.push(format!("table-gen (its {table} of results are in no area)"));
     }
 
     let lt_group_um2 = published.lt_group_um2.0 + published.lt_arrays_um2.0 * (scale.area - 1.0);
@@ -167,6 +176,13 @@ fn ftp_core(
             * most(|params| (params.inner_rounds + 1) * params.algorithm.element_bytes() as u32),
         max_clock_mhz: Some(published.clock_mhz.0 / path),
     }
+}
+
+/// A table has an entry for each value of an element.
+fn table_size(element_bytes: u32) -> String {
+    let bytes = u64::from(element_bytes) << (8 * element_bytes);
+    let unit = (bytes.ilog2() / 10).min(3);
+    format!("{} {}", bytes >> (10 * unit), ["bytes", "KiB", "MiB", "GiB"][unit as usize])
 }
 
 fn other_core(technology: &Technology, group: &Group) -> Result<CoreArea, String> {
@@ -208,8 +224,11 @@ fn beyond_the_published_chip(technology: &Technology, chip: &Chip) -> Vec<String
         ("admission", scheduler.admission.name(), Admission::FirstInLine.name()),
     ];
     let uncounted = policies.into_iter().filter(|(_, own, published)| own != published);
+    let many_cores = (chip.core_count() as f64 > published.cores.0)
+        .then(|| "max_clock_mhz (the scheduler's path grows with more cores)".to_owned());
     outside
         .map(note)
+        .chain(many_cores)
         .chain(uncounted.map(|(key, own, _)| format!("{key} {own} (its logic is not counted)")))
         .collect()
 }

@@ -33,6 +33,10 @@ pub struct Estimate {
     pub max_clock_mhz: Option<f64>,
     /// False if the config's clock is faster than that.
     pub meets_clock: bool,
+    /// The fastest clock in the technology file's table of voltages. Above it, the voltage and the
+    /// power go beyond anything that was measured. A report saved by wbsim 0.1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub silicon_clock_mhz: Option<f64>,
     /// How the design lies outside what was published; empty if it does not.
     pub extrapolated: Vec<String>,
 }
@@ -43,7 +47,7 @@ pub struct Estimate {
 pub struct Area {
     /// All cores.
     pub cores: f64,
-    /// Their input and output buffers.
+    /// Their input and output buffers, their further key slots, and the shared buffer.
     pub buffers: f64,
     /// The FIFOs at the host link.
     pub fifos: f64,

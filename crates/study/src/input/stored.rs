@@ -24,6 +24,17 @@ pub fn shown(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// Refuses a stream, for a job that reads its input more than once.
+pub(crate) fn require_file(path: &Path) -> Result<(), Error> {
+    if is_standard_stream(path) || path.metadata().is_ok_and(|kind| !kind.is_file()) {
+        let shown = shown(path);
+        return Err(Error::input(format!(
+            "{shown} is not a file, and it is read again for each run; save it first"
+        )));
+    }
+    Ok(())
+}
+
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
     Error::input(format!("cannot read {}: {error}", shown(path)))
 }

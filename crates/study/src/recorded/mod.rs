@@ -56,6 +56,11 @@ impl<'a> Playback<'a> {
         Ok(Self { recording, hash, reader: reader.map_err(Error::Input)? })
     }
 
+    /// Whether the file's times are cycles, and not in a unit of time.
+    pub(crate) fn counts_cycles(&self) -> bool {
+        matches!(&self.reader, Reader::Trace(reader) if reader.counts_cycles())
+    }
+
     pub(crate) fn workload(&mut self) -> &mut dyn Workload {
         match &mut self.reader {
             Reader::Log(reader) => &mut **reader,
@@ -65,9 +70,10 @@ impl<'a> Playback<'a> {
 
     /// Reads any rows that the run did not need, and holds the file to its hash.
     pub(crate) fn finish(mut self) -> Result<Played, Error> {
-        let (counts_cycles, warnings) = match &mut self.reader {
-            Reader::Log(reader) => (false, reader.finish()),
-            Reader::Trace(reader) => (reader.counts_cycles(), reader.finish()),
+        let counts_cycles = self.counts_cycles();
+        let warnings = match &mut self.reader {
+            Reader::Log(reader) => reader.finish(),
+            Reader::Trace(reader) => reader.finish(),
         };
         let Recording { file, kind, sha256: pinned, .. } = self.recording;
         let name = input::shown(file);

@@ -1,5 +1,7 @@
 //! A checked config, ready to run.
 
+mod absence;
+mod facts;
 mod recorded;
 mod warnings;
 
@@ -11,6 +13,7 @@ use wbsim_sim::placement::Policy;
 use wbsim_sim::workload::{Generator, Tenants, Workload};
 use wbsim_sim::{Chip, Data, Simulation, Summary};
 
+pub(crate) use self::absence::Absence;
 use crate::config::problem::Problem;
 use crate::config::settings::Settings;
 use crate::config::values::fill;
@@ -31,6 +34,8 @@ pub struct Scenario {
     caveats: BTreeSet<&'static str>,
     /// Warnings about the cores' keys, and those raised while `--set` was applied.
     pub(crate) warnings: Vec<String>,
+    /// A tenant whose requests are left out.
+    pub(crate) absence: Option<Absence>,
 }
 
 impl Scenario {
@@ -64,6 +69,7 @@ impl Scenario {
         let caveats = groups.iter().filter_map(|group| group.caveat).collect();
         Ok(Self {
             caveats,
+            absence: None,
             warnings: groups.iter().flat_map(|group| group.warnings.clone()).collect(),
             block_rams: rams.reduce(|a, b| a + b),
             settings,
@@ -99,9 +105,8 @@ impl Scenario {
     /// observers, and give it to [`run_with`](Self::run_with).
     pub fn simulation(&self) -> Simulation<'_> {
         let policy = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
-        let warmup = self.settings.workload.as_ref().and_then(|keys| keys.warmup_packets);
         let simulation =
-            Simulation::new(&self.chip).warmup_packets(warmup.unwrap_or(0)).data(self.data());
+            Simulation::new(&self.chip).warmup_packets(self.warmup_packets()).data(self.data());
         policy
             .into_iter()
             .fold(simulation, |simulation, policy| simulation.placement(policy.0.build()))
@@ -191,6 +196,9 @@ impl Scenario {
         simulation: Simulation<'_>,
         workload: &mut dyn Workload,
     ) -> Result<Summary, Error> {
+        if let Some(absence) = self.absence {
+            return Ok(absence.run(simulation, workload)?);
+        }
         let until = self.settings.workload.as_ref().map(|keys| workload::until(keys, &self.chip));
         Ok(simulation.until(until.unwrap_or_default()).run(workload)?)
     }

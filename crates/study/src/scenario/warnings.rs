@@ -22,6 +22,13 @@ impl Scenario {
                 "keys has no effect: no core that ran a packet takes time to set a key".to_owned(),
             );
         }
+        if self.chip.scheduler().rebalance_window > 1 && summary.offered_gbps.is_some() {
+            warnings.push(
+                "scheduler.rebalance_window knows the future: it orders each window by packets that \
+                 have not arrived yet, which no host can do"
+                    .to_owned(),
+            );
+        }
         warnings
     }
 

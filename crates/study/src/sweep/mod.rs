@@ -1,7 +1,9 @@
 //! Runs every combination of the values of some config paths.
 
 mod axis;
+mod fingerprint;
 mod plausible;
+mod pool;
 mod rebuild;
 mod repeats;
 mod results;
@@ -10,29 +12,26 @@ mod saved_csv;
 mod shard;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 pub use axis::{Axis, range};
 use rayon::prelude::*;
 pub use results::{INTERVAL_SUFFIX, Point, Results};
-use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+use serde_json::Value;
 pub use shard::{Shard, merge};
 use wbsim_sim::Fidelity;
 
+use self::fingerprint::fingerprint;
+use self::repeats::Repeats;
 use crate::config::naming::name_at;
-use crate::input::is_standard_stream;
 use crate::metrics::{self, Figure};
-use crate::{Config, Error, Report, Scenario, input, limits};
+use crate::search::{Runner, Trial, overflowed, stops_the_job};
+use crate::spelling::spelled;
+use crate::{Config, Error, input, limits};
 
 /// Distinct warnings of the runs that a sweep passes on.
 const WARNINGS: usize = 20;
-
-/// Runs a scenario at a fidelity.
-pub trait Simulate: Fn(&Scenario, Fidelity) -> Result<Report, Error> + Sync {}
-
-impl<F: Fn(&Scenario, Fidelity) -> Result<Report, Error> + Sync> Simulate for F {}
 
 /// A sweep that has been checked and can be run, whole or in part.
 pub struct Sweep {
@@ -47,21 +46,22 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Each of `varied` is `PATH=VALUES`. With `repeats`, a point runs under that many seeds,
+    /// With `repeats`, a point runs under that many seeds,
     /// counted up from the config's.
     pub fn new(
         base: Config,
-        varied: &[String],
+        axes: Vec<Axis>,
         repeats: u32,
         fidelity: Fidelity,
     ) -> Result<Self, Error> {
         if !(1..=limits::SWEEP_REPEATS).contains(&repeats) {
             return Err(Error::input(format!(
-                "--repeats: found {repeats}, expected 1 to {}",
+                "{}: found {repeats}, expected 1 to {}",
+                spelled("repeats"),
                 limits::SWEEP_REPEATS
             )));
         }
-        let axes = axes(&base, varied)?;
+        check_axes(&base, &axes)?;
         let total =
             axes.iter().fold(1_u128, |total, axis| total.saturating_mul(axis.values.len() as u128));
         let total_points = u64::try_from(total)
@@ -111,20 +111,26 @@ impl Sweep {
         &self.files
     }
 
-    /// Runs points on rayon's threads. `simulate` runs each scenario, with any observers of its
-    /// own. `done` is called as each point ends, and an error from it stops the sweep.
-    pub fn run<E: Send>(
+    /// Runs points on rayon's threads. `done` is called as each point ends, and an error from it
+    /// stops the sweep.
+    pub fn run<E: From<Error> + Send>(
         &self,
         points: &[u64],
-        simulate: impl Simulate,
+        runner: &dyn Runner,
         done: impl Fn(&Point) -> Result<(), E> + Sync,
     ) -> Result<Vec<Point>, E> {
         let run = |&index: &u64| {
-            let point = self.point(index, &simulate);
+            let point = self.point(index, runner)?;
             done(&point).map(|()| point)
         };
         // Neighbouring points may differ a thousandfold in cost, so no thread takes a long run of them.
         points.par_iter().with_max_len(1).map(run).collect()
+    }
+
+    /// Runs every point.
+    pub fn run_all(&self, runner: &dyn Runner) -> Result<Results, Error> {
+        let all: Vec<u64> = (0..self.outline.total_points).collect();
+        Ok(self.results(self.run(&all, runner, |_| Ok::<(), Error>(()))?))
     }
 
     /// The results that these points make, in order.
@@ -138,8 +144,35 @@ impl Sweep {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    fn point(&self, index: u64, simulate: &impl Simulate) -> Point {
-        let mut rest = index as usize;
+    /// Warnings that a trace holds fixed what an axis was meant to change.
+    pub fn trace_warnings(&self, results: &Results) -> Vec<String> {
+        let of_trace = || {
+            let valid = results.points.iter().find(|point| point.error.is_none())?;
+            let config = self.config(valid.point).ok()?;
+            let trace = input::shown(config.value()["workload"]["trace"].as_str()?.as_ref());
+            let scenario = config.check().ok()?;
+            let is_timed = results.figure(valid, "offered_gbps") != Figure::Missing;
+            let fixes_cycles = is_timed && scenario.counts_cycles().ok()?;
+            let fixes_cores = scenario.names_cores().ok()?;
+            let warning = |axis: &Axis| match axis.path.split('.').collect::<Vec<&str>>()[..] {
+                ["clock_mhz"] if fixes_cycles => Some(format!(
+                    "the trace {trace} gives its times in cycles, so a slower clock_mhz also gets a \
+                     lighter load; give the times a unit, or use a log of requests"
+                )),
+                ["cores"] | ["cores", _] | ["cores", _, "count"] if fixes_cores => Some(format!(
+                    "the trace {trace} names the core of each packet, so cores that {} adds get no \
+                     packets; leave out its `core` column, or use a log of requests",
+                    axis.path
+                )),
+                _ => None,
+            };
+            Some(self.outline.axes.iter().filter_map(warning).collect())
+        };
+        of_trace().unwrap_or_default()
+    }
+
+    fn values(&self, point: u64) -> Vec<Value> {
+        let mut rest = point as usize;
         let digit = |axis: &Axis| {
             let value = axis.values[rest % axis.values.len()].clone();
             rest /= axis.values.len();
@@ -147,34 +180,46 @@ impl Sweep {
         };
         let mut values: Vec<Value> = self.outline.axes.iter().rev().map(digit).collect();
         values.reverse();
-        let (figures, error) = match self.figures(&values, simulate) {
-            Ok(figures) => (figures, None),
-            Err(error) => {
-                // Without the config's file, whose name may differ from one shard's machine to the next.
-                (
-                    vec![Figure::Missing; self.outline.metrics.len()],
-                    Some(self.base.without_origin(&error)),
-                )
-            }
-        };
-        Point { point: index, values, figures, error }
+        values
     }
 
-    fn figures(&self, values: &[Value], simulate: &impl Simulate) -> Result<Vec<Figure>, Error> {
+    /// The config of one point.
+    pub(crate) fn config(&self, point: u64) -> Result<Config, Error> {
         let mut config = self.base.clone();
-        for (axis, value) in self.outline.axes.iter().zip(values) {
-            config.set_value(&axis.path, value)?;
+        for (axis, value) in self.outline.axes.iter().zip(self.values(point)) {
+            config.set_value(&axis.path, &value)?;
         }
-        let names = &self.outline.metrics[..self.plain_metrics];
-        let mut by_metric: Vec<Vec<Figure>> = vec![Vec::new(); names.len()];
+        Ok(config)
+    }
+
+    fn point(&self, point: u64, runner: &dyn Runner) -> Result<Point, Error> {
+        let missing = || vec![Figure::Missing; self.outline.metrics.len()];
+        let (figures, error) = match self.figures(point, runner) {
+            Ok(figures) => (figures, None),
+            Err(error) if stops_the_job(&error) => return Err(error),
+            Err(error) if overflowed(&error) => {
+                let mut figures = missing();
+                if let Some(place) = self.outline.metric("overloaded") {
+                    figures[place] = Figure::Flag(true);
+                }
+                (figures, None)
+            }
+            Err(error) => {
+                runner.skip(self.outline.repeats.into());
+                // Without the config's file, whose name may differ from one shard's machine to the next.
+                (missing(), Some(self.base.without_origin(&error)))
+            }
+        };
+        Ok(Point { point, values: self.values(point), figures, error })
+    }
+
+    fn figures(&self, point: u64, runner: &dyn Runner) -> Result<Vec<Figure>, Error> {
+        let mut config = self.config(point)?;
+        let mut repeats =
+            Repeats::new(&self.outline.metrics[..self.plain_metrics], self.outline.repeats);
         for repeat in 1..=self.outline.repeats {
-            let scenario = config.check()?;
-            let report = simulate(&scenario, self.fidelity)?;
-            by_metric
-                .iter_mut()
-                .zip(names)
-                .for_each(|(figures, name)| figures.push(metrics::read(name, &report)));
-            for warning in report.warnings {
+            let scenario = runner.check(&config)?;
+            for warning in repeats.run(Trial::new(&scenario).at(self.fidelity), runner)? {
                 let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
                 warnings.insert(warning);
                 if warnings.len() > WARNINGS {
@@ -185,13 +230,7 @@ impl Sweep {
                 config.set_value("workload.seed", &scenario.seed().wrapping_add(1).into())?;
             }
         }
-        let mut figures = Vec::with_capacity(self.outline.metrics.len());
-        figures.extend(by_metric.iter().map(|figures| repeats::combine(figures)));
-        if self.outline.repeats > 1 {
-            let numeric = by_metric.iter().zip(names).filter(|(_, name)| metrics::is_numeric(name));
-            figures.extend(numeric.map(|(figures, _)| repeats::half_interval(figures)));
-        }
-        Ok(figures)
+        Ok(repeats.figures())
     }
 }
 
@@ -211,88 +250,23 @@ fn tenant_names(base: &Config) -> Vec<String> {
     names
 }
 
-fn axes(base: &Config, varied: &[String]) -> Result<Vec<Axis>, Error> {
-    if varied.len() > limits::SWEEP_AXES {
+fn check_axes(base: &Config, axes: &[Axis]) -> Result<(), Error> {
+    if axes.len() > limits::SWEEP_AXES {
         return Err(Error::input(format!(
-            "found {} of --vary, more than the limit of {}",
-            varied.len(),
+            "found {} varied paths, more than the limit of {}",
+            axes.len(),
             limits::SWEEP_AXES
         )));
     }
-    let mut axes: Vec<Axis> = Vec::new();
-    for text in varied {
-        let axis = Axis::parse(base, text)?;
-        let replaces =
-            |earlier: &str| format!("{earlier}.").starts_with(&format!("{}.", axis.path));
-        if let Some(earlier) = axes
-            .iter()
-            .map(|axis| axis.path.as_str())
-            .chain(base.set_paths())
-            .find(|path| replaces(path))
-        {
+    for (place, axis) in axes.iter().enumerate() {
+        let mut earlier = axes[..place].iter().map(|axis| &axis.path[..]).chain(base.set_paths());
+        let inside = format!("{}.", axis.path);
+        if let Some(earlier) = earlier.find(|path| format!("{path}.").starts_with(&inside)) {
             return Err(Error::input(format!(
-                "--vary {} would replace {earlier}, which is already set or varied",
+                "varying {} would replace {earlier}, which is already set or varied",
                 axis.path
             )));
         }
-        axes.push(axis);
     }
-    Ok(axes)
-}
-
-/// A hash of all that decides the results. A file counts by its content, wherever it lies.
-fn fingerprint(
-    base: &Config,
-    axes: &[Axis],
-    fidelity: Fidelity,
-    files: &mut Vec<PathBuf>,
-) -> Result<String, Error> {
-    let workload = &base.value()["workload"];
-    let is_hash_alone =
-        |key: &str| workload[key].is_null() && !workload[format!("{key}_sha256")].is_null();
-    if is_hash_alone("trace") || is_hash_alone("requests") {
-        hash_file(Path::new(input::STANDARD_INPUT))?;
-    }
-    let by_key = |axis: &Axis| {
-        let key = axis.path.rsplit('.').next().unwrap_or_default();
-        (
-            axis.path.clone(),
-            axis.values.iter().map(|value| json!({ key: value })).collect::<Value>(),
-        )
-    };
-    let axes: Vec<(String, Value)> = axes.iter().map(by_key).collect();
-    let mut all = json!([env!("CARGO_PKG_VERSION"), fidelity.name(), base.value(), axes]);
-    replace_files(&mut all, files)?;
-    all.sort_all_objects();
-    Ok(hex::encode(&Sha256::digest(all.to_string())[..6]))
-}
-
-fn replace_files(value: &mut Value, files: &mut Vec<PathBuf>) -> Result<(), Error> {
-    match value {
-        Value::Array(items) => items.iter_mut().try_for_each(|item| replace_files(item, files)),
-        Value::Object(members) => members.iter_mut().try_for_each(|(key, member)| match member {
-            Value::String(file)
-                if matches!(key.as_str(), "trace" | "requests" | "program" | "technology") =>
-            {
-                files.push(PathBuf::from(&*file));
-                hash_file(Path::new(file)).map(|hash| *file = hash)
-            }
-            _ => replace_files(member, files),
-        }),
-        _ => Ok(()),
-    }
-}
-
-fn hash_file(path: &Path) -> Result<String, Error> {
-    let is_stream = is_standard_stream(path) || path.metadata().is_ok_and(|kind| !kind.is_file());
-    if is_stream {
-        let shown = input::shown(path);
-        return Err(Error::input(format!(
-            "{shown} is not a file, and a sweep reads it for each point; save it first"
-        )));
-    }
-    let mut reader = input::Hashed::open(path)?;
-    std::io::copy(&mut reader, &mut std::io::sink())
-        .map_err(|error| input::unreadable(path, &error))?;
-    Ok(reader.digest().hex())
+    Ok(())
 }

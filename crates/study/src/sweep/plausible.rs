@@ -73,8 +73,10 @@ pub(super) fn restore_kinds(results: &mut Results) {
 }
 
 fn is_real(name: &str) -> bool {
-    let endings = ["_us", "_gbps", "_mhz", "_mm2", "_mw", "_mean_cycles", INTERVAL_SUFFIX];
-    name == "utilization" || name.contains("_per_") || endings.iter().any(|end| name.ends_with(end))
+    let endings = ["_us", "_gbps", "_mhz", "_mm2", "_mw", "_v", "_mean_cycles", INTERVAL_SUFFIX];
+    ["utilization", "load_arrivals"].contains(&name)
+        || name.contains("_per_")
+        || endings.iter().any(|end| name.ends_with(end))
 }
 
 fn is_count(name: &str) -> bool {

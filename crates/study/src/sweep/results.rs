@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Axis;
 use crate::FORMAT_VERSION;
 use crate::metrics::{self, Figure};
+use crate::search::TooFew;
 
 /// Added to a metric's name for half the width of its 95% confidence interval.
 pub const INTERVAL_SUFFIX: &str = "_ci95";
@@ -154,7 +155,24 @@ impl Results {
     /// Whether a stated rate was more than the point could take.
     pub fn is_overloaded(&self, point: &Point) -> bool {
         self.figure(point, "overloaded") == Figure::Flag(true)
-            && self.figure(point, "offered_gbps") != Figure::Missing
+            && (self.figure(point, "offered_gbps") != Figure::Missing || self.overflowed(point))
+    }
+
+    /// Whether so many requests waited that the run was given up, and has no other figures.
+    pub(crate) fn overflowed(&self, point: &Point) -> bool {
+        point.error.is_none() && self.figure(point, "cycles") == Figure::Missing
+    }
+
+    /// If a metric is a percentile that needs a longer run at this point: how much longer.
+    pub fn too_few(&self, point: &Point, metric: &str) -> Option<TooFew> {
+        TooFew::of(metric, &self.metrics, self.repeats, |name| self.figure(point, name))
+    }
+
+    /// If the point's clock is above any that was measured in silicon: the fastest that was.
+    pub fn beyond_silicon(&self, point: &Point) -> Option<f64> {
+        let figure = |name: &str| self.figure(point, name).number();
+        let clock_mhz = figure("cycles")? / figure("time_us")?;
+        figure("silicon_clock_mhz").filter(|fastest| clock_mhz > fastest * (1.0 + 1e-9))
     }
 
     /// A warning for each axis that changes nothing, and one if the axes change more than meant.

@@ -22,7 +22,8 @@ impl Chart<'_> {
         let aim = |metric: &str| {
             let direction =
                 if labels::is_gain(metric) { Direction::Maximize } else { Direction::Minimize };
-            Objective::new(results, metric, direction).map_err(|error| Error(error.to_string()))
+            Objective::new(&results.metrics, metric, direction)
+                .map_err(|error| Error(error.to_string()))
         };
         let aims = [aim(metrics[0])?, aim(metrics[1])?];
         let (feasible, rejected): (Vec<Pair>, _) =

@@ -1,110 +1,30 @@
 //! The best of a sweep's points, under constraints.
 //!
-//! Every point is run. The figures are step functions of the parameters, so a search that skipped
-//! points could return a plausible design that is not the best.
+//! The figures are step functions of the parameters, so a search that skipped points by guessing
+//! could return a plausible design that is not the best. Only area is known without a run.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::metrics;
-use crate::sweep::{Point, Results};
-
-/// Which way is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Direction {
-    /// Less.
-    Minimize,
-    /// More.
-    Maximize,
-}
-
-/// A metric and which way is better.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Objective {
-    /// The metric's name.
-    pub metric: String,
-    /// Which way is better.
-    pub direction: Direction,
-}
+pub use super::bounds::{Constraint, Direction, Objective};
+use super::runner::Runner;
+use super::too_few::TooFew;
+use crate::sweep::{Point, Results, Sweep};
+use crate::{Error, metrics};
 
 impl Objective {
-    /// Checks the metric against those of a sweep.
-    pub fn new(outline: &Results, metric: &str, direction: Direction) -> Result<Self, Error> {
-        let metric = metrics::find(metric.trim(), &outline.metrics)?;
-        if metric == "bottleneck" {
-            return Err(Error::input("the metric `bottleneck` is a name, not a number"));
-        }
-        Ok(Self { metric: metric.to_owned(), direction })
-    }
-
     /// Less is better, whatever the direction.
     fn cost(&self, results: &Results, point: &Point) -> Option<f64> {
-        let value = results.figure(point, &self.metric).number()?;
-        Some(if self.direction == Direction::Minimize { value } else { -value })
+        Some(self.direction.cost(results.figure(point, &self.metric).number()?))
     }
-}
-
-/// A bound on a metric, such as `latency_p99_us<=5`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Constraint {
-    /// The metric, and the side of the bound that it must be on.
-    #[serde(flatten)]
-    pub objective: Objective,
-    /// The bound.
-    pub bound: f64,
-    /// Whether the bound itself is excluded.
-    pub strict: bool,
 }
 
 impl Constraint {
-    /// Reads `METRIC<=BOUND`, or the same with `<`, `>=` or `>`.
-    pub fn parse(outline: &Results, text: &str) -> Result<Self, Error> {
-        let refuse = || {
-            Error::input(format!(
-                "--subject-to: found `{text}`, expected a metric, one of <= < >= >, and a plain number"
-            ))
-        };
-        let (metric, rest) = text.split_at(text.rfind(['<', '>']).ok_or_else(refuse)?);
-        let direction =
-            if rest.starts_with('<') { Direction::Minimize } else { Direction::Maximize };
-        let inclusive = rest[1..].strip_prefix('=');
-        let bound = inclusive
-            .unwrap_or(&rest[1..])
-            .trim()
-            .parse()
-            .ok()
-            .filter(|bound: &f64| bound.is_finite());
-        let objective = Objective::new(outline, metric, direction)?;
-        Ok(Self { objective, bound: bound.ok_or_else(refuse)?, strict: inclusive.is_none() })
-    }
-
-    /// How far the point is on the wrong side, as a share of the bound; `None` if it is not. With
-    /// repeats, the whole confidence interval must be on the right side.
-    fn excess(&self, results: &Results, point: &Point) -> Option<f64> {
-        let Some(cost) = self.objective.cost(results, point) else { return Some(f64::INFINITY) };
-        let margin = results
-            .interval(&self.objective.metric)
-            .and_then(|place| point.figures[place].number());
-        let bound =
-            if self.objective.direction == Direction::Minimize { self.bound } else { -self.bound };
-        let excess = cost + margin.unwrap_or(0.0) - bound;
-        (excess > 0.0 || (self.strict && excess == 0.0)).then(|| excess / bound.abs().max(1e-12))
-    }
-}
-
-impl std::fmt::Display for Constraint {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let side = if self.objective.direction == Direction::Minimize { '<' } else { '>' };
-        write!(
-            f,
-            "{} {side}{} {}",
-            self.objective.metric,
-            if self.strict { "" } else { "=" },
-            self.bound
-        )
+    /// With repeats, the whole confidence interval must be on the right side.
+    fn excess_at(&self, results: &Results, point: &Point) -> Option<f64> {
+        let metric = &self.objective.metric;
+        let margin = results.interval(metric).and_then(|place| point.figures[place].number());
+        self.excess(results.figure(point, metric).number(), margin.unwrap_or(0.0))
     }
 }
 
@@ -128,6 +48,9 @@ pub struct Search {
     pub pareto_front: Vec<u64>,
     /// If nothing is feasible, the point that misses by least.
     pub closest: Option<u64>,
+    /// The figures of the best point, or else of the closest, that need a longer run.
+    #[serde(default)]
+    pub too_few: Vec<TooFew>,
 }
 
 enum Verdict {
@@ -157,7 +80,7 @@ impl Search {
             |aim: &Objective| valid.iter().any(|point| aim.cost(results, point).is_some());
         if let Some(aim) = trade_off.iter().find(|aim| !is_known(aim)) {
             return Err(Error::input(format!(
-                "no point has a value for {}; `wbsim run` shows what this chip has",
+                "no point has a value for {}; a single run shows what this chip has",
                 aim.metric
             )));
         }
@@ -174,10 +97,11 @@ impl Search {
             overloaded_points: 0,
             pareto_front: Vec::new(),
             closest: None,
+            too_few: Vec::new(),
         };
         let (mut feasible, mut misses) = (Vec::new(), Vec::new());
         for point in valid {
-            match search.verdict(results, point) {
+            match verdict(&search.objective, &search.constraints, results, point) {
                 Verdict::TooFast => search.too_fast_points += 1,
                 Verdict::Overloaded => search.overloaded_points += 1,
                 Verdict::Misses(excess) => misses.push((excess, point.point)),
@@ -188,37 +112,107 @@ impl Search {
         search.pareto_front = pareto_front(results, &feasible, &search.trade_off);
         let closest = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         search.closest = closest.filter(|_| feasible.is_empty()).map(|(_, point)| point);
+        if let Some(point) = search.best().or(search.closest).and_then(|at| results.point(at)) {
+            let too_few = |aim: &Objective| results.too_few(point, &aim.metric);
+            search.too_few = search.trade_off.iter().filter_map(too_few).collect();
+        }
         Ok(search)
     }
 
     /// Whether a valid point meets all that is asked.
     pub fn admits(&self, results: &Results, point: &Point) -> bool {
-        matches!(self.verdict(results, point), Verdict::Feasible)
+        matches!(verdict(&self.objective, &self.constraints, results, point), Verdict::Feasible)
+    }
+
+    /// Why a point is not feasible, in short phrases; none if it is.
+    pub fn objections(&self, results: &Results, point: &Point) -> Vec<String> {
+        if point.error.is_some() {
+            return vec!["invalid".to_owned()];
+        }
+        let fails = |bound: &&Constraint| bound.excess_at(results, point).is_some();
+        match verdict(&self.objective, &self.constraints, results, point) {
+            Verdict::Feasible => Vec::new(),
+            Verdict::TooFast => vec!["clock too fast".to_owned()],
+            Verdict::Overloaded => vec!["overloaded".to_owned()],
+            Verdict::Misses(_) => self
+                .constraints
+                .iter()
+                .filter(fails)
+                .map(|bound| format!("fails {bound}"))
+                .collect(),
+        }
     }
 
     /// Whether the objective or a constraint is a latency.
     pub fn latency_matters(&self) -> bool {
-        self.trade_off
-            .iter()
-            .any(|aim| aim.metric.contains("latency") || aim.metric.contains("tenant_p99"))
-    }
-
-    fn verdict(&self, results: &Results, point: &Point) -> Verdict {
-        if results.is_too_fast(point) {
-            return Verdict::TooFast;
-        }
-        if self.latency_matters() && results.is_overloaded(point) {
-            return Verdict::Overloaded;
-        }
-        let excesses =
-            self.constraints.iter().filter_map(|constraint| constraint.excess(results, point));
-        excesses.reduce(f64::max).map_or(Verdict::Feasible, Verdict::Misses)
+        latency_matters(&self.objective, &self.constraints)
     }
 
     /// The best point, if any met the constraints.
     pub fn best(&self) -> Option<u64> {
         self.pareto_front.first().copied()
     }
+}
+
+fn latency_matters(objective: &Objective, constraints: &[Constraint]) -> bool {
+    let mut aims = constraints.iter().map(|bound| &bound.objective).chain([objective]);
+    aims.any(|aim| metrics::is_latency(&aim.metric))
+}
+
+fn verdict(
+    objective: &Objective,
+    constraints: &[Constraint],
+    results: &Results,
+    point: &Point,
+) -> Verdict {
+    if results.is_too_fast(point) {
+        return Verdict::TooFast;
+    }
+    if results.is_overloaded(point)
+        && (latency_matters(objective, constraints) || results.overflowed(point))
+    {
+        return Verdict::Overloaded;
+    }
+    let excesses = constraints.iter().filter_map(|bound| bound.excess_at(results, point));
+    excesses.reduce(f64::max).map_or(Verdict::Feasible, Verdict::Misses)
+}
+
+/// Runs a sweep's points in order of area, up to the first that meets the constraints and the others
+/// of its area. A [`Search`] of these for the least `area_mm2` finds what one of all points would.
+pub fn run_smallest_first(
+    sweep: &Sweep,
+    constraints: &[Constraint],
+    runner: &dyn Runner,
+) -> Result<Results, Error> {
+    let outline = sweep.outline();
+    let objective = Objective::new(&outline.metrics, "area_mm2", Direction::Minimize)?;
+    // A point without an area comes first, so that its error is seen.
+    let area = |point: u64| runner.check(&sweep.config(point).ok()?).ok()?.area_mm2();
+    let with_area = |point: u64| (area(point).unwrap_or(0.0), point);
+    let mut by_area: Vec<(f64, u64)> =
+        (0..outline.total_points).into_par_iter().map(with_area).collect();
+    by_area.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let (mut points, mut least) = (Vec::<Point>::new(), f64::INFINITY);
+    for batch in by_area.chunks(rayon::current_num_threads()) {
+        let numbers: Vec<u64> =
+            batch.iter().filter(|own| own.0 <= least).map(|own| own.1).collect();
+        let run = sweep.run(&numbers, runner, |_| Ok::<(), Error>(()))?;
+        for (point, &(area, _)) in run.into_iter().zip(batch) {
+            // Dropping a larger one that ran beside the winner keeps the result the same on any threads.
+            if area <= least {
+                let passes = area > 0.0
+                    && point.error.is_none()
+                    && matches!(
+                        verdict(&objective, constraints, outline, &point),
+                        Verdict::Feasible
+                    );
+                least = if passes { area } else { least };
+                points.push(point);
+            }
+        }
+    }
+    Ok(sweep.results(points))
 }
 
 /// What an objective is traded against when no constraint says: a cost against throughput, and

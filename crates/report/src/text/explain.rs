@@ -1,0 +1,90 @@
+//! How a metric answers to each change.
+
+use wbsim_study::metrics::Figure;
+use wbsim_study::search::explain::{Change, Explanation};
+
+use super::wrapped;
+use crate::table::{Cell, Table};
+
+/// Two runs of a random workload differ by about this much for no cause worth naming.
+const NOTICEABLE: f64 = 0.01;
+
+/// The baseline, the tenant that matters most and the best change to the chip.
+pub fn finding(explanation: &Explanation) -> Vec<String> {
+    let Explanation { metric, baseline, changes, .. } = explanation;
+    let mut sentences = vec![format!("{metric} is {}.", Figure::Real(*baseline))];
+    let helps = |change: &&Change| {
+        explanation.improves(change)
+            && explanation.relative(change).is_none_or(|share| share.abs() >= NOTICEABLE)
+    };
+    let outcome = |change: &Change| match relative(explanation, change) {
+        share if share.is_empty() => Figure::Real(change.value).to_string(),
+        share => format!("{} ({share})", Figure::Real(change.value)),
+    };
+    if let Some(best) = changes.iter().filter(helps).find(|change| change.set.is_none()) {
+        let tenant = best.without_tenant.as_deref().unwrap_or_default();
+        sentences.push(format!("Without {tenant} it is {}.", outcome(best)));
+    }
+    sentences.push(match changes.iter().filter(helps).find(|change| change.set.is_some()) {
+        Some(best) => {
+            let cost = match best.area_mm2.zip(explanation.area_mm2) {
+                Some((new, old)) if new != old => {
+                    format!(", for {:+.1}% of area", 100.0 * (new / old - 1.0))
+                }
+                _ => String::new(),
+            };
+            format!("The best change to the chip is {}: {}{cost}.", best.label, outcome(best))
+        }
+        None => "No one change to the chip improves it by 1%.".to_owned(),
+    });
+    if explanation.overloaded {
+        sentences.push(
+            "The chip is offered more than it can take, so its latencies only measure the length of \
+             the run."
+                .to_owned(),
+        );
+    }
+    sentences.extend(explanation.too_few.iter().map(|too_few| format!("Caution: {too_few}.")));
+    sentences
+}
+
+fn relative(explanation: &Explanation, change: &Change) -> String {
+    explanation.relative(change).map(|share| format!("{:+.1}%", 100.0 * share)).unwrap_or_default()
+}
+
+/// The changes, best first.
+pub fn table(explanation: &Explanation) -> Table {
+    let changes = &explanation.changes;
+    let has_area = explanation.area_mm2.is_some() && explanation.metric != "area_mm2";
+    let has_notes = changes.iter().any(|change| change.overloaded);
+    let names = ["change", &explanation.metric, "difference"].into_iter();
+    let mut table =
+        Table::new(names.chain(has_area.then_some("area_mm2")).chain(has_notes.then_some("note")));
+    for change in changes {
+        let area = change.area_mm2.map_or(Figure::Missing, Figure::Real);
+        let cells = [
+            Cell::text(&change.label),
+            Cell::number(Figure::Real(change.value)),
+            Cell::Number(relative(explanation, change)),
+        ];
+        let note = change.overloaded.then(|| Cell::text("overloaded"));
+        table.push(cells.into_iter().chain(has_area.then(|| Cell::number(area))).chain(note));
+    }
+    table
+}
+
+/// A sentence for each change that has no row.
+pub fn left_out(explanation: &Explanation) -> Vec<String> {
+    let all = explanation.left_out.iter();
+    all.map(|change| format!("No row for {}: {}.", change.label, change.reason)).collect()
+}
+
+/// For a terminal.
+pub fn to_text(explanation: &Explanation) -> String {
+    let lines = |sentences: Vec<String>| -> String {
+        sentences.iter().map(|sentence| wrapped("", sentence)).collect()
+    };
+    let parts =
+        [lines(finding(explanation)), table(explanation).to_text(), lines(left_out(explanation))];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n")
+}

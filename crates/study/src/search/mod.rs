@@ -1,0 +1,13 @@
+//! Jobs of many runs. Each uses rayon's threads, and gives the same result for any number of them.
+
+mod bounds;
+pub mod capacity;
+pub mod explain;
+pub mod optimize;
+mod runner;
+mod too_few;
+
+pub use self::bounds::{Constraint, Direction, Objective};
+pub use self::runner::{Plain, Runner, Trial};
+pub(crate) use self::runner::{overflowed, stops_the_job};
+pub use self::too_few::TooFew;

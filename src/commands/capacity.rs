@@ -1,0 +1,48 @@
+//! `capacity`: the largest load that a chip carries.
+
+use wbsim_report::text::capacity as text;
+use wbsim_study::search::capacity::Capacity;
+
+use crate::console::{self, Format, FormatArg, JobsArg};
+use crate::failure::{Failure, Result};
+use crate::flags::ConfigArgs;
+use crate::meter::Meter;
+
+/// Find the largest load that a chip carries within bounds, and where it saturates
+#[derive(clap::Args)]
+#[command(after_help = "The exit status is 1 if no load meets the bounds.\n\nExample:\n  \
+    wbsim capacity siwb --set workload.generator=uniform --set workload.rate_gbps=5 \\\n    \
+    --subject-to 'latency_p99_us<=2'")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// A bound that must hold, such as 'latency_p99_us<5'
+    #[arg(long, value_name = "BOUND")]
+    subject_to: Vec<String>,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    jobs: JobsArg,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let config = self.config.load()?;
+        let capacity = console::with_threads(self.jobs.jobs, || {
+            Ok(Capacity::measure(&config, &self.subject_to, &Meter::new("searching", None))?)
+        })?;
+        capacity.warnings.iter().for_each(console::warn);
+        if self.format.format != Format::Table {
+            capacity.too_few.iter().for_each(console::warn);
+        }
+        match self.format.format {
+            Format::Table => console::print(&text::to_text(&capacity))?,
+            Format::Json => console::print_json(&capacity)?,
+            Format::Csv => console::print(&text::table(&capacity).to_csv())?,
+        }
+        capacity.load_scale.map(drop).ok_or_else(|| match capacity.bounds.len() {
+            0 => Failure::failed("the chip is overloaded at every load"),
+            _ => Failure::failed("no load meets the bounds"),
+        })
+    }
+}
