@@ -9,9 +9,7 @@ use super::first_release;
 use super::stored::Content;
 use super::text::Encoding;
 use crate::limits;
-
-const NOT_UTF_8: &str = "this is not UTF-8 text; name its encoding with --encoding, such as \
-    --encoding windows-1252 or --encoding utf-16le";
+use crate::spelling::spelled;
 
 /// Every error is a whole message, with the file's name.
 pub(crate) struct Lines<'a> {
@@ -93,7 +91,7 @@ impl<'a> Lines<'a> {
         }
         // UTF-16 without a mark is valid UTF-8, with a zero after each letter.
         if self.encoding == Encoding::Utf8 && self.text.contains('\0') {
-            return Err(self.at(number, NOT_UTF_8));
+            return Err(self.at(number, not_utf_8()));
         }
         self.ahead.push_back(std::mem::take(&mut self.text));
         Ok(self.ahead.back().map(String::as_str))
@@ -119,7 +117,7 @@ impl<'a> Lines<'a> {
             Err(error) if self.encoding == Encoding::AsFirstRelease => {
                 first_release::windows_1252(error.as_bytes())
             }
-            Err(_) => return Err(self.at(number, NOT_UTF_8)),
+            Err(_) => return Err(self.at(number, not_utf_8())),
         };
         Ok(true)
     }
@@ -147,6 +145,11 @@ impl<'a> Lines<'a> {
         }
         Ok(true)
     }
+}
+
+fn not_utf_8() -> String {
+    let setting = spelled("workload.encoding");
+    format!("this is not UTF-8 text; give {setting} its encoding, such as windows-1252 or utf-16le")
 }
 
 fn cannot_read(name: &str, error: &io::Error) -> String {

@@ -1,5 +1,6 @@
 //! From recorded times to the cycles of one chip, exactly.
 
+use crate::spelling::spelled;
 use wbsim_sim::limits;
 
 /// Cycles for each recorded tick, as a fraction. A floating-point product would put a time that
@@ -38,8 +39,9 @@ impl Clock {
         match ticks.checked_mul(self.numerator).map(divided) {
             Some(cycle) if cycle <= u128::from(limits::CYCLE) => Ok(cycle as u64),
             _ => Err(format!(
-                "this time is past the limit of {:e} cycles; check --time-unit and workload.load_scale",
-                limits::CYCLE
+                "this time is past the limit of {:e} cycles; check {} and workload.load_scale",
+                limits::CYCLE,
+                spelled("workload.time_unit")
             )),
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::time::TimeUnit;
 use crate::error::excerpt;
 use crate::names;
+use crate::spelling::spelled;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -71,9 +72,10 @@ pub(super) fn unit_in(name: &str) -> Option<TimeUnit> {
 pub(super) fn unit_of(name: &str, given: Option<TimeUnit>) -> Result<Option<TimeUnit>, String> {
     match (unit_in(name), given) {
         (Some(own), Some(given)) if own != given => Err(format!(
-            "the column `{}` is in {}, but --time-unit is {}; leave the flag out, or rename the column",
+            "the column `{}` is in {}, but {} is {}; leave that out, or rename the column",
             excerpt(name),
             own.name(),
+            spelled("workload.time_unit"),
             given.name()
         )),
         (own, given) => Ok(own.or(given)),
@@ -150,6 +152,11 @@ impl Places {
     }
 }
 
+/// How a user gives a role this column.
+pub(super) fn choice(role: &str, column: impl fmt::Display) -> String {
+    spelled(format!("workload.columns.{role}={column}"))
+}
+
 /// The message for a role whose column is not among `names`.
 pub(super) fn missing(role: Role, wanted: Option<&Column>, names: &[String]) -> String {
     let named = names.iter().filter(|name| !name.is_empty());
@@ -161,9 +168,9 @@ pub(super) fn missing(role: Role, wanted: Option<&Column>, names: &[String]) -> 
     let near = names::nearest(typed, names.iter().map(String::as_str));
     let (role, wanted) = (role.name(), wanted.map(|column| format!(" {column}")));
     format!(
-        "no column{} for the {role}, among {}; choose one by name or by number, as in --column {role}={}",
+        "no column{} for the {role}, among {}; choose one by name or by number, as in {}",
         wanted.unwrap_or_default(),
         list.join(", "),
-        near.map_or("NAME".to_owned(), excerpt)
+        choice(role, near.map_or("NAME".to_owned(), excerpt))
     )
 }

@@ -8,6 +8,7 @@ use wbsim_hardware::{Function, Operation};
 use wbsim_sim::workload::Share;
 use wbsim_sim::{Chip, FunctionId, TenantId};
 
+use super::columns::choice;
 use crate::error::excerpt;
 use crate::{limits, names};
 
@@ -73,7 +74,8 @@ impl<'a> Labels<'a> {
             if count >= wbsim_sim::limits::TENANTS {
                 return Err(format!(
                     "tenant: `{name}` is one more than the limit of {count} tenants; \
-                     --column tenant= leaves the column out"
+                     {} leaves the column out",
+                    choice("tenant", "")
                 ));
             }
             self.names.push(name.clone());
@@ -167,12 +169,9 @@ fn matching<'c>(
 }
 
 /// In many logs `operation` means something else, such as a read or a write.
-fn hint_to_drop(chip: &Chip, operation: &str) -> &'static str {
-    if matching(chip, "", operation).is_ok() {
-        ""
-    } else {
-        "; --column operation= leaves that column out"
-    }
+fn hint_to_drop(chip: &Chip, operation: &str) -> String {
+    let hint = |_| format!("; {} leaves that column out", choice("operation", ""));
+    matching(chip, "", operation).err().map(hint).unwrap_or_default()
 }
 
 fn listed(functions: &[&Function]) -> String {

@@ -19,6 +19,7 @@ pub use self::time::TimeUnit;
 use self::trace::TraceReader;
 use crate::Error;
 use crate::input::{self, Content, Hashed, RunningHash};
+use crate::spelling::spelled;
 
 /// A recording that is being read.
 pub(crate) struct Playback<'a> {
@@ -86,7 +87,8 @@ impl<'a> Playback<'a> {
             let key = kind.key();
             return Err(Error::input(format!(
                 "{name}: found SHA-256 {sha256}, expected {expected}; to run another file, use \
-                 --{key} or remove workload.{key}_sha256"
+                 {} or remove workload.{key}_sha256",
+                spelled(format!("workload.{key}"))
             )));
         }
         Ok(Played { sha256, warnings, tenants, names_cores, counts_cycles })

@@ -5,6 +5,7 @@ use jiff::tz::Offset;
 
 use crate::error::excerpt;
 use crate::number;
+use crate::spelling::spelled;
 
 /// From any origin. Nanoseconds since 1970 keep every digit, and the noise in the last digits of a
 /// printed float is rounded away.
@@ -111,7 +112,12 @@ impl Times {
             }
             _ => self.formatted(cell)?,
         };
-        let unit = self.unit.ok_or("a number without a unit; give --time-unit s, ms, us or ns")?;
+        let unit = self.unit.ok_or_else(|| {
+            format!(
+                "a number without a unit; give {} s, ms, us or ns",
+                spelled("workload.time_unit")
+            )
+        })?;
         let shift = exponent + unit.exponent();
         let time = match 10i128.checked_pow(shift.unsigned_abs()) {
             Some(power) if shift >= 0 => digits.checked_mul(power),

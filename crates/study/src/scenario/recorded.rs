@@ -6,6 +6,7 @@ use wbsim_sim::{Resource, Summary};
 use crate::input::is_standard_stream;
 use crate::metrics::significant;
 use crate::recorded::{Kind, Played, Recording};
+use crate::spelling::spelled;
 
 /// The share of what the chip could take, below which it counts as nearly idle.
 const NEARLY_IDLE: f64 = 0.05;
@@ -28,9 +29,9 @@ pub(super) fn warning(recording: &Recording, played: &Played, summary: &Summary)
         return is_late.then(|| {
             format!(
                 "the first packet arrives in cycle {}, and the empty time before it lowers throughput and \
-                 utilization; if the arrivals are times and not cycles, give --time-unit, and otherwise \
+                 utilization; if the arrivals are times and not cycles, give {}, and otherwise \
                  workload.warmup_packets=1 leaves that time out",
-                summary.first_arrival_cycle
+                summary.first_arrival_cycle, spelled("workload.time_unit")
             )
         });
     }
@@ -41,9 +42,12 @@ pub(super) fn warning(recording: &Recording, played: &Played, summary: &Summary)
     (load > 0.0 && load < NEARLY_IDLE).then(|| {
         format!(
             "the chip is nearly idle: the {file} offers {}% of what it could take; \
-             --set workload.load_scale={} would offer about half",
+             {} would offer about half",
             significant(100.0 * load, 2),
-            two_digits(recording.load_scale * 0.5 / load)
+            spelled(format!(
+                "workload.load_scale={}",
+                two_digits(recording.load_scale * 0.5 / load)
+            ))
         )
     })
 }

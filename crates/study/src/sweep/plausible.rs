@@ -14,7 +14,7 @@ pub(super) fn check_axes(results: &Results) -> Result<(), String> {
         let twin = *first_with.entry(&point.values).or_insert(point);
         if twin.figures != point.figures {
             return Err(format!(
-                "points {} and {} have the same values and different results, so a column of --vary \
+                "points {} and {} have the same values and different results, so the column of an axis \
                  has been deleted or changed",
                 twin.point, point.point
             ));

@@ -12,6 +12,7 @@ use super::rows::{Row, Rows};
 use crate::input::Content;
 use crate::recorded::recording::Recording;
 use crate::recorded::time::Picoseconds;
+use crate::spelling::spelled;
 
 pub(super) enum Format {
     Pcap,
@@ -97,7 +98,9 @@ impl Capture {
     ) -> Result<Self, String> {
         if !recording.columns.is_empty() || recording.size_unit_bytes != 1 {
             return Err(format!(
-                "{name}: a capture has its own times and sizes; leave out --column and --size-unit"
+                "{name}: a capture has its own times and sizes; leave out {} and {}",
+                spelled("workload.columns"),
+                spelled("workload.size_unit_bytes")
             ));
         }
         let frames =

@@ -6,6 +6,7 @@ use crate::input::{Candidate, Head, Table};
 use crate::recorded::columns::{self, Chosen, Column, Places, Role};
 use crate::recorded::recording::Recording;
 use crate::recorded::time::Times;
+use crate::spelling::spelled;
 
 pub(super) struct Csv {
     table: Table<'static>,
@@ -23,8 +24,8 @@ impl Csv {
         let (places, warnings) = roles::assign(chosen, &names).map_err(at_top)?;
         roles::require(&ROLES, &places, chosen, &top.cells).map_err(|problem| {
             let is_trace = top.cells.iter().any(|name| name == "core" || name == "blocks");
-            let hint = if is_trace { "; a trace of packets goes with --trace" } else { "" };
-            at_top(problem + hint)
+            let hint = format!("; a trace of packets goes with {}", spelled("workload.trace"));
+            at_top(if is_trace { problem + &hint } else { problem })
         })?;
         let time_name = places[Role::Time].map_or("", |place| &names[place]);
         let unit = columns::unit_of(time_name, recording.time_unit).map_err(at_top)?;

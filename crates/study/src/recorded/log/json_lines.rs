@@ -119,7 +119,8 @@ impl Members<'_> {
             |&role: &Role| self.places[role].is_some() && self.places[role] != places[role];
         if let Some(role) = ROLES.into_iter().find(has_moved).map(Role::name) {
             return Err(format!(
-                "the {role} has another name than in the lines above; choose one with --column {role}=NAME"
+                "the {role} has another name than in the lines above; choose one with {}",
+                columns::choice(role, "NAME")
             ));
         }
         if let Some(place) = places[Role::Time].filter(|_| is_first) {

@@ -30,20 +30,23 @@ pub(super) fn assign(chosen: &Chosen, names: &[String]) -> Result<(Places, Vec<S
             ([only], _) => Some(*only),
             (_, [own]) => {
                 warnings.push(format!(
-                    "the {name} could be {choices}; taking `{}`, unless --column {name}=NAME says otherwise",
-                    names[*own]
+                    "the {name} could be {choices}; taking `{}`, unless {} says otherwise",
+                    names[*own],
+                    columns::choice(name, "NAME")
                 ));
                 Some(*own)
             }
             (&[first, second, ..], _) if names[first] == names[second] => {
                 let twice = excerpt(&names[first]);
                 return Err(format!(
-                    "`{twice}` is there twice; choose one with --column {name}=NUMBER"
+                    "`{twice}` is there twice; choose one with {}",
+                    columns::choice(name, "NUMBER")
                 ));
             }
             _ => {
                 return Err(format!(
-                    "the {name} could be {choices}; choose one by name or by number with --column {name}=NAME"
+                    "the {name} could be {choices}; choose one by name or by number with {}",
+                    columns::choice(name, "NAME")
                 ));
             }
         };
@@ -54,7 +57,8 @@ pub(super) fn assign(chosen: &Chosen, names: &[String]) -> Result<(Places, Vec<S
         if let Some(near) = near.filter(|_| columns::chosen(chosen, role).is_none()) {
             let (near, role) = (excerpt(near), role.name());
             warnings.push(format!(
-                "ignoring `{near}`; if it is the {role}, give --column {role}={near}"
+                "ignoring `{near}`; if it is the {role}, give {}",
+                columns::choice(role, &near)
             ));
         }
     }

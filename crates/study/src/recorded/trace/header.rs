@@ -4,6 +4,7 @@ use crate::error::excerpt;
 use crate::input::{Candidate, Head, Table};
 use crate::recorded::columns::{self, Column, Places, Role};
 use crate::recorded::recording::Recording;
+use crate::spelling::spelled;
 use crate::{names, number};
 
 /// In the order that a trace without a header has them.
@@ -105,7 +106,8 @@ fn assign(names: &[String], recording: &Recording) -> Result<Places, String> {
             [first, second, ..] => {
                 let (role, first, second) = (role.name(), &names[first], &names[second]);
                 return Err(format!(
-                    "the {role} is there twice, as `{first}` and `{second}`; choose one with --column {role}=NUMBER"
+                    "the {role} is there twice, as `{first}` and `{second}`; choose one with {}",
+                    columns::choice(role, "NUMBER")
                 ));
             }
         };
@@ -115,7 +117,10 @@ fn assign(names: &[String], recording: &Recording) -> Result<Places, String> {
     let is_unsaid =
         places[Role::Core].is_none() && columns::chosen(&recording.columns, Role::Core).is_none();
     match hint(&unused.collect::<Vec<String>>()).filter(|_| is_unsaid) {
-        Some(hint) => Err(format!("no `core` column (--column core= asks for placement){hint}")),
+        Some(hint) => Err(format!(
+            "no `core` column ({} asks for placement){hint}",
+            columns::choice("core", "")
+        )),
         None => Ok(places),
     }
 }
@@ -123,7 +128,10 @@ fn assign(names: &[String], recording: &Recording) -> Result<Places, String> {
 /// What may have been meant by a header without `core`.
 fn hint(names: &[String]) -> Option<String> {
     if names.iter().any(|name| Role::Bytes.goes_by(name)) {
-        return Some(". A log of requests, with their sizes, goes with --requests".to_owned());
+        return Some(format!(
+            ". A log of requests, with their sizes, goes with {}",
+            spelled("workload.requests")
+        ));
     }
     let near = names.iter().find(|name| names::nearest(name, COLUMNS) == Some("core"))?;
     Some(format!(". Did you mean `core` for `{}`?", excerpt(near)))
@@ -136,7 +144,9 @@ fn ignored(names: &[String], places: &Places) -> Option<String> {
         _ if name.is_empty() => format!("column {}, which has no name", place + 1),
         _ if places[Role::Time].is_none() && Role::Time.goes_by(name) => {
             format!(
-                "`{name}` (give --time-unit to use it, or --column time={name} if it is in cycles)"
+                "`{name}` (give {} to use it, or {} if it is in cycles)",
+                spelled("workload.time_unit"),
+                columns::choice("time", name)
             )
         }
         Some(near) if near != name => format!("`{}` (did you mean `{near}`?)", excerpt(name)),

@@ -10,6 +10,7 @@ use self::packets::PacketMaker;
 use super::log::is_capture;
 use super::recording::Recording;
 use crate::input::{Content, Head, Lines, Table};
+use crate::spelling::spelled;
 
 pub(super) struct TraceReader<'a> {
     table: Table<'static>,
@@ -25,7 +26,10 @@ impl<'a> TraceReader<'a> {
         chip: &'a Chip,
     ) -> Result<Self, String> {
         if is_capture(&content) {
-            return Err(format!("{name}: a packet capture is a log; give it with --requests"));
+            return Err(format!(
+                "{name}: a packet capture is a log; give it with {}",
+                spelled("workload.requests")
+            ));
         }
         let head = Head::new(Lines::new(name, content, recording.encoding)?)?;
         let (table, places) = header::find(head, recording)?;

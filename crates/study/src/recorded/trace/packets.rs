@@ -40,7 +40,7 @@ impl Arrivals {
     fn ticks(&mut self, cell: &str, separator: u8) -> Result<u128, String> {
         match self {
             Self::Cycles { latest } => {
-                let why = "arrivals never decrease, and need --time-unit unless they are cycles";
+                let why = "arrivals never decrease, and are cycles unless a time unit is given";
                 *latest =
                     within("arrival", cell, separator, *latest..=wbsim_sim::limits::CYCLE, why)?;
                 Ok((*latest).into())
