@@ -214,3 +214,18 @@ fn an_override_replaces_what_the_file_says_in_another_way() {
     assert!(workload["tenants"][1]["rate_gbps"].is_number());
     sandbox.refused(&format!("{line} --set workload.tenants.0.rate_gbps=1"), &["queue_depth"]);
 }
+
+#[test]
+fn total_blocks_keeps_to_the_limit_on_packets() {
+    let sandbox = Sandbox::new();
+    // A batch of SPNbox-32 has 4 blocks, and the limit is 10^12 packets.
+    for (workload, most) in [
+        (r#"{"generator":"uniform"}"#, 4_000_000_000_000_u64),
+        (r#"{"sequence":[0],"blocks":1}"#, 1_000_000_000_000),
+        (r#"{"tenants":[{"cipher":"spnbox-32","rate_gbps":1,"blocks":2}]}"#, 2_000_000_000_000),
+    ] {
+        let line = format!("config siwb --set 'workload={workload}' --set workload.total_blocks=");
+        sandbox.ok(&format!("{line}{most}"));
+        sandbox.refused(&format!("{line}{}", most + 1), &["total_blocks", &most.to_string()]);
+    }
+}

@@ -35,6 +35,7 @@ pub(crate) fn build(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, 
     } else {
         Recipe::Generated(generated(keys, chip, seed)?)
     };
+    keys.total_blocks.map_or(Ok(()), |blocks| check_total_blocks(blocks, &recipe, chip))?;
     match recipe.packets() {
         Some(packets) if warmup >= packets => Err(Problem::found(
             "warmup_packets",
@@ -43,6 +44,27 @@ pub(crate) fn build(keys: &mut WorkloadSettings, chip: &Chip) -> Result<Recipe, 
         )),
         _ => Ok(recipe),
     }
+}
+
+/// Holds `total_blocks` to the limit on generated packets, taking each to be of the smallest size.
+fn check_total_blocks(blocks: u64, recipe: &Recipe, chip: &Chip) -> Result<(), Problem> {
+    let designs = (0..chip.core_count()).flat_map(|core| chip.designs(core));
+    let batch = designs.map(|design| design.batch_blocks()).min().unwrap_or(1);
+    let size = |given: Option<NonZeroU32>| given.map_or(batch, NonZeroU32::get);
+    let smallest = match recipe {
+        Recipe::Generated(traffic) => size(traffic.blocks),
+        Recipe::Tenants { tenants, .. } => {
+            tenants.iter().map(|tenant| size(tenant.blocks)).min().unwrap_or(batch)
+        }
+        Recipe::Recorded(_) => return Ok(()),
+    };
+    let most = limits::PACKETS.saturating_mul(smallest.into());
+    if blocks > most {
+        let expected =
+            format!("at most {most}, which make the limit of {} packets", limits::PACKETS);
+        return Err(Problem::found("total_blocks", blocks, expected));
+    }
+    Ok(())
 }
 
 impl Recipe {
