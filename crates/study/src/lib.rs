@@ -11,6 +11,7 @@ pub mod compare;
 mod config;
 mod error;
 pub mod estimate;
+pub mod expect;
 pub mod input;
 pub mod limits;
 pub mod linear_layer;

@@ -1,6 +1,7 @@
 //! `run`: one simulation.
 
 mod data;
+mod expect;
 mod progress;
 
 use std::path::PathBuf;
@@ -8,8 +9,10 @@ use std::path::PathBuf;
 use wbsim_report::text::logs::{PacketLog, RequestLog, TraceWriter};
 use wbsim_report::text::run;
 use wbsim_sim::Observer;
+use wbsim_study::expect::ExpectedLog;
 
 use self::data::DataArgs;
+use self::expect::ExpectArg;
 use super::pictures::RunArgs;
 use crate::console::{self, Format, FormatArg};
 use crate::failure::Result;
@@ -37,6 +40,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     save_trace: Option<PathBuf>,
     #[command(flatten)]
+    expect: ExpectArg,
+    #[command(flatten)]
     force: ForceArg,
     #[command(flatten)]
     pictures: RunArgs,
@@ -58,8 +63,10 @@ impl Args {
         }
 
         let inputs = scenario.input_files().into_iter().chain(self.data.input_files());
+        let inputs: Vec<PathBuf> = inputs.chain([self.config.config.clone()]).collect();
+        let mut expected = self.expect.open(&inputs)?;
         let mut outputs =
-            Outputs::new(&self.force, inputs.chain([self.config.config.clone()])).beside_a_result();
+            Outputs::new(&self.force, inputs.iter().chain(&self.expect.log)).beside_a_result();
         let mut create = |path: &Option<PathBuf>| {
             path.as_deref().map(|path| outputs.create_text(path, Text::Csv)).transpose()
         };
@@ -85,6 +92,7 @@ impl Args {
             log.as_mut().map(|log| log as &mut dyn Observer),
             requests.as_mut().map(|requests| requests as &mut dyn Observer),
             trace.as_mut().map(|trace| trace as &mut dyn Observer),
+            expected.as_mut().map(|expected| expected as &mut dyn Observer),
             progress.as_mut().map(|progress| progress as &mut dyn Observer),
             watch.observer(),
         ];
@@ -97,6 +105,7 @@ impl Args {
         let ended = scenario.run_with(simulation);
         drop(progress);
         drop(meter);
+        let verdict = expected.filter(|_| ended.is_ok()).map(ExpectedLog::finish).transpose()?;
         let recorded = watch.finish(ended)?;
         let report = &recorded.report;
 
@@ -111,10 +120,12 @@ impl Args {
             );
         }
         report.warnings.iter().for_each(console::warn);
-        match self.format.format {
+        let printed = match self.format.format {
             Format::Table => console::print(&self.pictures.under(run::to_text(report), &recorded)),
             Format::Json => console::print_json(&recorded),
             Format::Csv => console::print(&run::row(report).to_csv()),
-        }
+        };
+        // A reader that has closed the pipe must not turn a difference into success.
+        self.expect.tell(verdict, self.format.format).and(printed)
     }
 }

@@ -68,6 +68,10 @@ fn what_is_not_covered_is_refused_by_its_key() {
     let sandbox = Sandbox::new();
     for (config, key) in [
         ("tenants --set scheduler.order=per-tenant", "scheduler.order"),
+        ("tenants --set scheduler.arbitration=priority", "scheduler.arbitration"),
+        ("tenants --set scheduler.admission=free-slot", "scheduler.admission"),
+        ("siwb --set scheduler.shared_output_buffer=2", "scheduler.shared_output_buffer"),
+        ("siwb --set cores.0.key_slots=2", "cores.0.key_slots"),
         ("siwb --set link.rate_gbps=10", "link"),
         ("siwb --set scheduler.bus_bits=8192", "scheduler.bus_bits"),
         ("siwb --set cores.0.operation=table-gen", "cores.0.operation"),
