@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod clock;
+mod drawing;
 pub mod html;
 mod numbers;
 mod perfetto;
@@ -14,6 +15,7 @@ pub mod timeline;
 mod waveform;
 mod window;
 
+pub use drawing::{Drawing, Kind};
 pub use perfetto::Perfetto;
 pub use waveform::Waveform;
-pub use window::Window;
+pub use window::{Focus, Window};

@@ -55,8 +55,25 @@ pub(crate) fn name_cycles(cycles: &std::ops::Range<u64>) -> String {
     format!("cycles {} to {}", grouped(cycles.start), grouped(cycles.end - 1))
 }
 
+/// With one decimal, or as many as keep a small share from reading as none, or a large one as all.
 pub(crate) fn percent(fraction: f64) -> String {
-    format!("{:.1}%", fraction * 100.0)
+    match fraction * 100.0 {
+        small if small > 0.0 && small < 0.05 => format!("{}%", rounded(small, 1)),
+        large if (99.95..99.9995).contains(&large) => format!("{}%", trimmed(large, 3)),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// The largest unit of which so many microseconds are at least two, and its microseconds.
+pub(crate) fn time_unit(micros: f64) -> (&'static str, f64) {
+    let units = [("s", 1e6), ("ms", 1e3), ("µs", 1.0)];
+    units.into_iter().find(|unit| micros >= 2.0 * unit.1).unwrap_or(("ns", 1e-3))
+}
+
+/// Microseconds in the unit that suits them.
+pub(crate) fn duration(micros: f64) -> String {
+    let (name, unit) = time_unit(micros);
+    format!("{} {name}", rounded(micros / unit, 3))
 }
 
 #[cfg(test)]

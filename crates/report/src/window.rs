@@ -15,6 +15,10 @@ impl Window {
     /// Every cycle of any run.
     pub const WHOLE: Self = Self { first: 0, last: u64::MAX };
 
+    pub(crate) fn new(first: u64, last: u64) -> Self {
+        Self { first, last }
+    }
+
     /// Its cycles, as a half-open range.
     pub fn cycles(self) -> Range<u64> {
         self.first..self.last.saturating_add(1)
@@ -42,6 +46,27 @@ impl FromStr for Window {
             return Err(format!("the window ends before it begins; did you mean {last}..{first}?"));
         }
         Ok(Self { first, last })
+    }
+}
+
+/// A window as a user names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// `FROM..TO`.
+    Cycles(Window),
+    /// `worst`: the cycles around the slowest request, which only a run can tell.
+    Worst,
+}
+
+impl FromStr for Focus {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            word if word.eq_ignore_ascii_case("worst") => Ok(Self::Worst),
+            cycles if cycles.contains("..") => cycles.parse().map(Self::Cycles),
+            _ => Err("expected `worst`, or FROM..TO in whole cycles, such as 1000..2000".into()),
+        }
     }
 }
 

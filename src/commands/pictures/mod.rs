@@ -94,10 +94,6 @@ impl HtmlArg {
             .transpose()
             .map(HtmlFile)
     }
-
-    fn is_given(&self) -> bool {
-        self.html.is_some()
-    }
 }
 
 impl PlotAndPage {
@@ -146,14 +142,11 @@ impl HtmlFile {
     }
 }
 
-/// A recorder if the timeline is `wanted`, or if the run may be short. A run that is known to be
-/// long gets none otherwise, since being watched slows it down.
-fn recorder(scenario: &Scenario, wanted: bool, window: Window) -> Option<Recorder> {
-    if wanted {
-        let warmup = scenario.config()["workload"]["warmup_packets"].as_u64().unwrap_or(0);
-        return Some(Recorder::new(scenario.chip().core_count(), warmup, window));
-    }
-    scenario.packet_count().is_none_or(|packets| packets <= SHORT_RUN).then(Recorder::if_short)
+/// A recorder for a run that may be short. One that is known to be long gets none, since being
+/// watched slows it down.
+fn recorder_if_short(scenario: &Scenario) -> Option<Recorder> {
+    let may_be_short = scenario.packet_count().is_none_or(|packets| packets <= SHORT_RUN);
+    may_be_short.then(|| Recorder::if_short(scenario))
 }
 
 /// Runs a scenario. It gets a timeline if one is `wanted`, or if it is short.
@@ -163,7 +156,10 @@ pub(super) fn record(
     wanted: bool,
     meter: &Meter,
 ) -> Result<Recorded<Report>> {
-    let mut recorder = recorder(scenario, wanted, Window::WHOLE);
+    let mut recorder = match wanted {
+        true => Some(Recorder::new(scenario, Window::WHOLE)),
+        false => recorder_if_short(scenario),
+    };
     let mut progress = meter.observer(scenario);
     let simulation = scenario.simulation().fidelity(fidelity);
     let simulation = progress.iter_mut().fold(simulation, |run, progress| run.observer(progress));

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use wbsim_report::saved::Recorded;
-use wbsim_report::timeline::Recorder;
-use wbsim_report::{Perfetto, Waveform, Window, html};
+use wbsim_report::timeline::{Recorder, Slowest};
+use wbsim_report::{Focus, Perfetto, Waveform, Window, html};
 use wbsim_sim::{Completion, Fidelity, Observer, Packet, Record, Trackers};
 use wbsim_study::{Report, Scenario};
 
@@ -14,10 +14,13 @@ use super::limited::Limited;
 use super::{HEADING, HtmlFile, PlotAndPage, PlotFile, Saving, TimelineArg};
 use crate::console::{self, Format};
 use crate::failure::{Failure, Result};
+use crate::meter::Meter;
 use crate::output::{Outputs, Text};
 
 /// The text timeline is shown only if the whole output then has at most this many lines.
 const SCREEN_LINES: usize = 40;
+const NOT_TWICE: &str = "--window worst runs the workload twice, and a pipe can be read only once; \
+    save it to a file, or find the slowest request with --request-log and give --window FROM..TO";
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
@@ -32,9 +35,10 @@ pub(crate) struct RunArgs {
     perfetto: Option<PathBuf>,
     #[command(flatten)]
     timeline: TimelineArg,
-    /// The cycles that all of these show, both ends included
+    /// The cycles that all of these show, both ends included; or `worst`, for those around the
+    /// slowest request, which a run of its own finds first
     #[arg(long, value_name = "FROM..TO", help_heading = HEADING)]
-    window: Option<Window>,
+    window: Option<Focus>,
 }
 
 /// A file that is written as the run goes on.
@@ -98,7 +102,20 @@ impl RunArgs {
                  the figures always cover the whole run",
             ));
         }
-        let (chip, window) = (scenario.chip(), self.window.unwrap_or(Window::WHOLE));
+        let window = match self.window {
+            None => Window::WHOLE,
+            Some(Focus::Cycles(window)) => window,
+            Some(Focus::Worst) => {
+                find_slowest(scenario)?.ok_or_else(|| Failure::input(NOT_TWICE))?.window()
+            }
+        };
+        let wants_close_up = self.window.is_none() && (html.is_wanted() || saving.is_asked_for);
+        let recorder = match wants_close_up.then(|| find_slowest(scenario)).transpose()?.flatten() {
+            Some(slowest) => Some(Recorder::with_close_up(scenario, &slowest)),
+            None if wants_timeline => Some(Recorder::new(scenario, window)),
+            None => super::recorder_if_short(scenario),
+        };
+        let chip = scenario.chip();
         let waveform = self.vcd.clone().map(|path| {
             let has_keys = fidelity == Fidelity::Datapath;
             let file = outputs.reserve_text(&path, Text::Vcd)?.private(has_keys).open()?;
@@ -120,7 +137,7 @@ impl RunArgs {
         Ok(Watch {
             window,
             saving,
-            recorder: super::recorder(scenario, wants_timeline, window),
+            recorder,
             waveform,
             perfetto: perfetto.transpose()?,
             plot,
@@ -133,19 +150,27 @@ impl RunArgs {
         let variable = |name| std::env::var(name).unwrap_or_default();
         let colour =
             has_colour(io::stdout().is_terminal(), &variable("NO_COLOR"), &variable("TERM"));
-        let (cores, window) =
-            (recorded.report.summary.cores.len(), self.window.unwrap_or(Window::WHOLE));
-        match recorded
-            .timeline
-            .as_ref()
-            .and_then(|timeline| timeline.to_text(cores, window, colour))
-        {
+        let lanes = recorded.timeline.as_ref().and_then(|timeline| {
+            let window = match self.window {
+                None => Window::WHOLE,
+                Some(Focus::Cycles(window)) => window,
+                Some(Focus::Worst) => timeline.slowest()?.window(),
+            };
+            timeline.to_text(recorded.report.summary.cores.len(), window, colour)
+        });
+        match lanes {
             Some(lanes) if text.lines().count() + 1 + lanes.lines().count() <= SCREEN_LINES => {
                 format!("{text}\n{lanes}")
             }
             _ => text,
         }
     }
+}
+
+fn find_slowest(scenario: &Scenario) -> Result<Option<Slowest>> {
+    let meter = Meter::new("finding the slowest request", Some(1));
+    let mut progress = meter.observer(scenario);
+    Ok(Slowest::find(scenario, progress.as_mut().map(|it| it as &mut dyn Observer))?)
 }
 
 fn has_colour(is_terminal: bool, no_color: &str, term: &str) -> bool {
@@ -209,6 +234,7 @@ impl Observer for Watch {
     }
 
     fn done(&mut self, request: &Completion) -> io::Result<()> {
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.done(request))?;
         self.perfetto
             .iter_mut()
             .try_for_each(|stream| stream.tell(|perfetto| perfetto.done(request)))

@@ -3,6 +3,7 @@
 mod charts;
 mod pages;
 mod perfetto;
+mod requests;
 mod runs;
 mod saved;
 mod support;

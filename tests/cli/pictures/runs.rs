@@ -133,9 +133,8 @@ fn shares_and_percentiles_are_those_of_the_report() {
         .assert_says(&["Throughput (Gbit/s)", "offered"]);
     let latency = Svg::plot(&sandbox, "run.json --kind latency");
     for tenant in report["tenants"].as_array().unwrap() {
-        let p99 = tenant["latency_cycles"]["p99"].to_string();
-        latency.assert_says(&[tenant["name"].as_str().unwrap()]);
-        assert!(latency.texts.iter().any(|text| text.replace(',', "") == p99));
+        let p99 = tenant["latency_cycles"]["p99"].as_f64().unwrap() / 800.0;
+        latency.assert_says(&[tenant["name"].as_str().unwrap(), &format!("{p99:.2}")]);
     }
 }
 
@@ -237,9 +236,8 @@ fn the_warm_up_is_named_and_is_the_first_packets_to_leave() {
         assert!(packets == 20 || timeline["latencies"][0]["max_cycles"] == *greatest);
         let greatest = greatest.as_u64().unwrap();
         let latency = Svg::plot(&sandbox, "run.json --kind latency --window 0..9000");
-        assert!(
-            latency.texts.iter().any(|text| text.replace(',', "").parse().ok() == Some(greatest))
-        );
+        let greatest = format!("max {greatest} cycles");
+        assert!(latency.hovers.iter().any(|hover| hover.replace(',', "").contains(&greatest)));
         for kind in ["timeline", "throughput"] {
             let svg = Svg::plot(&sandbox, &format!("run.json --kind {kind}"));
             svg.assert_says(&[&format!("warm-up of 1 packet: {} packets in", packets - 1)]);

@@ -155,6 +155,13 @@ fn a_damaged_report_is_drawn_or_refused() {
         "/timeline/latencies/0/min_cycles",
         "/timeline/latencies/0/buckets",
         "/timeline/latencies/0/buckets/0/0",
+        "/timeline/bins/lanes/0/tenant_busy_cycles/0",
+        "/timeline/history/bin_cycles",
+        "/timeline/history/groups/0/group",
+        "/timeline/history/groups/0/done",
+        "/timeline/history/groups/0/open_cycles/0",
+        "/timeline/slowest/last_packet/delivered",
+        "/timeline/close_up/from_cycle",
     ];
     for place in places {
         let is_list = report.pointer(place).unwrap().is_array();

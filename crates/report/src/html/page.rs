@@ -16,21 +16,31 @@ fn text(text: &str) -> String {
     escaped(&plain(text))
 }
 
+/// What is said of the seed of a config with its defaults filled in.
+pub(super) fn seed(config: &Value) -> String {
+    match config["workload"]["seed"].as_u64() {
+        Some(seed) => format!("Seed {seed}."),
+        None => "No seed: the workload is not random.".to_owned(),
+    }
+}
+
 pub(super) struct Page(String);
 
 impl Page {
+    /// The finding's first sentence is the headline, and `title` stands small above it.
     pub(super) fn new(title: &str, finding: &[String]) -> Self {
         let (title, style) = (text(title), include_str!("page.css"));
-        let finding: String =
-            finding.iter().map(|sentence| format!("<p>{}</p>\n", text(sentence))).collect();
+        let headline = finding.first().map_or(title.clone(), |answer| text(answer));
+        let rest: String =
+            finding.iter().skip(1).map(|sentence| format!("<p>{}</p>\n", text(sentence))).collect();
         Self(format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n\
              <style>\n{style}</style>\n\
-             </head>\n<body>\n<main>\n<h1>{title}</h1>\n\
-             <section id=\"finding\">\n{finding}</section>\n"
+             </head>\n<body>\n<main>\n<p id=\"subject\">{title}</p>\n\
+             <section id=\"finding\">\n<h1>{headline}</h1>\n{rest}</section>\n"
         ))
     }
 

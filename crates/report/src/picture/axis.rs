@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::canvas::{Area, Canvas, LEFT, RIGHT, WIDTH};
 use super::{font, palette};
-use crate::numbers::{grouped, rounded, trimmed};
+use crate::numbers::{grouped, rounded, time_unit, trimmed};
 
 /// Beyond this, or within its reciprocal of 0, differences and ratios could overflow.
 const HUGE: f64 = 1e150;
@@ -79,7 +79,12 @@ impl Scale {
             powers.flat_map(|power| factors.iter().map(move |n| n * power)).collect();
         ticks.truncate(ticks.partition_point(|&tick| tick < high) + 1);
         ticks.drain(..ticks.partition_point(|&tick| tick <= low).saturating_sub(1));
-        let (low, high) = (*ticks.first()?, *ticks.last()?);
+        // A whole decade would be much room to leave empty at either end.
+        let (low, high) = match stride {
+            1 => (ticks.first()?.max(low / 1.5), ticks.last()?.min(high * 1.5)),
+            _ => (*ticks.first()?, *ticks.last()?),
+        };
+        ticks.retain(|tick| (low..=high).contains(tick));
         let ticks = ticks.into_iter().map(|tick| (tick, rounded(tick, 1))).collect();
         Some(Self { low, high, is_log: true, ticks })
     }
@@ -205,6 +210,18 @@ impl TimeAxis {
     pub(super) fn draw(&self, canvas: &mut Canvas, title: &str) {
         self.draw_ticks(canvas);
         canvas.axis_title(title, self.across);
+    }
+
+    /// The same in seconds or a part of them, for spans whose cycles nobody counts.
+    pub(super) fn draw_real_time(&self, canvas: &mut Canvas, clock_mhz: f64) {
+        let [start, end] = [self.cycles.start, self.cycles.end].map(|cycle| cycle as f64);
+        let (name, micros) = time_unit(end / clock_mhz);
+        let unit = micros * clock_mhz;
+        let mut scale = Scale::linear([start / unit, end / unit], false);
+        (scale.low, scale.high) = (start / unit, end / unit);
+        scale.ticks.retain(|tick| (scale.low..=scale.high).contains(&tick.0));
+        let title = format!("Time ({name}; 1 {name} is {} cycles)", rounded(unit, 5));
+        scale.draw_below(canvas, &title, Area::new(self.across, (canvas.y, canvas.y)));
     }
 }
 

@@ -7,11 +7,14 @@ use super::axis::Scale;
 use crate::text::plain;
 
 /// A name's ending, and the unit that it stands for. Longer endings come first.
-const UNITS: [(&str, &str); 9] = [
+const UNITS: [(&str, &str); 12] = [
     ("_pj_per_bit", "pJ/bit"),
     ("_gbps", "Gbit/s"),
     ("_cycles", "cycles"),
     ("_us", "µs"),
+    ("_ns", "ns"),
+    ("_v", "V"),
+    ("_bytes", "bytes"),
     ("_mm2", "mm²"),
     ("_mw", "mW"),
     ("_mhz", "MHz"),
@@ -171,6 +174,7 @@ pub(super) fn path_title(path: &str) -> String {
 /// Whether more of a metric is better.
 pub(super) fn is_gain(metric: &str) -> bool {
     metric.contains("gbps")
+        || metric.contains("request")
         || matches!(metric, "utilization" | "max_clock_mhz" | "packets" | "blocks" | "bits")
 }
 

@@ -41,6 +41,6 @@ fn guess_note(is_guessed: bool) -> &'static str {
 /// Why a picture cannot be drawn from what was given.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Error(String);
+pub struct Error(pub(crate) String);
 
 type Result<T = Picture> = std::result::Result<T, Error>;

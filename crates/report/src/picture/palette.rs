@@ -1,5 +1,6 @@
 //! Colours. The hues are Okabe and Ito's, which stay apart under each kind of colour blindness.
 
+use crate::timeline::groups::GROUPS;
 use crate::timeline::spans::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub(super) const ORANGE: Colour = Colour(0xe6, 0x9f, 0x00);
 pub(super) const GREEN: Colour = Colour(0x00, 0x9e, 0x73);
 pub(super) const VERMILION: Colour = Colour(0xd5, 0x5e, 0x00);
 pub(super) const SKY: Colour = Colour(0x56, 0xb4, 0xe9);
-const PURPLE: Colour = Colour(0xcc, 0x79, 0xa7);
+pub(super) const PURPLE: Colour = Colour(0xcc, 0x79, 0xa7);
 const YELLOW: Colour = Colour(0xf0, 0xe4, 0x42);
 
 /// A transfer on a bus.
@@ -25,6 +26,18 @@ pub(super) const BUS: Colour = Colour(0x3a, 0x44, 0x52);
 
 /// For the lines or bars of one chart, in the order of use.
 pub(super) const SERIES: [Colour; 8] = [BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, INK, YELLOW];
+
+/// For the groups of tenants, whose batches stand beside the states and so avoid their colours.
+pub(super) const TENANTS: [Colour; GROUPS] = [
+    BLUE,
+    GREEN,
+    PURPLE,
+    ORANGE,
+    Colour(0x33, 0x22, 0x88),
+    Colour(0x99, 0x99, 0x33),
+    Colour(0x88, 0x22, 0x55),
+    Colour(0x7b, 0x86, 0x94),
+];
 
 pub(super) fn of_state(state: State) -> Colour {
     match state {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use wbsim_sim::Record;
 
+use super::groups::{GROUPS, group_of};
 use super::spans::{self, State, common};
 
 /// Bins at most; a run fills more than half of them.
@@ -31,6 +32,9 @@ pub(crate) struct Bins {
     /// A packet's bits are spread evenly over its batch.
     pub(crate) processed_bits: Vec<u64>,
     pub(crate) arrived_bits: Vec<u64>,
+    /// Summed over the slots of the shared output buffer; `None` if it is never used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shared_buffer_cycles: Option<Vec<u64>>,
 }
 
 /// Cycles, summed over the lane's cores.
@@ -40,6 +44,9 @@ pub(crate) struct Lane {
     setup_cycles: Vec<u64>,
     blocked_cycles: Vec<u64>,
     draining_cycles: Vec<u64>,
+    /// The busy cycles by group of tenants, up to the last group that has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tenant_busy_cycles: Vec<Vec<u64>>,
 }
 
 impl Lane {
@@ -60,6 +67,12 @@ impl Lane {
             &mut self.blocked_cycles,
             &mut self.draining_cycles,
         ]
+    }
+
+    fn all_lists(&mut self) -> impl Iterator<Item = &mut Vec<u64>> {
+        let Self { busy_cycles, setup_cycles, blocked_cycles, draining_cycles, .. } = self;
+        let states = [busy_cycles, setup_cycles, blocked_cycles, draining_cycles];
+        states.into_iter().chain(&mut self.tenant_busy_cycles)
     }
 }
 
@@ -93,6 +106,7 @@ impl Bins {
             setup_cycles: zeros(),
             blocked_cycles: zeros(),
             draining_cycles: zeros(),
+            tenant_busy_cycles: Vec::new(),
         };
         let cores_per_lane = cores_per_lane(cores);
         Self {
@@ -105,6 +119,7 @@ impl Bins {
             output_bus_cycles: zeros(),
             processed_bits: zeros(),
             arrived_bits: zeros(),
+            shared_buffer_cycles: None,
         }
     }
 
@@ -116,7 +131,17 @@ impl Bins {
         self.reach(record.retired.min(self.end_cycle));
         let ruler = Ruler { span: self.span(), shift: self.bin_cycles.ilog2() };
         let length = |start, stop| stop - start;
-        let lists = self.lanes[record.core as usize / self.cores_per_lane].lists();
+        let lane = &mut self.lanes[record.core as usize / self.cores_per_lane];
+        if record.tenant.is_some() {
+            let (lists, group) = (&mut lane.tenant_busy_cycles, group_of(record.tenant));
+            lists.resize_with(lists.len().max(group + 1), || vec![0; BINS]);
+            ruler.add(&mut lists[group], record.start..record.finish, length);
+        }
+        if let Some(cycles) = spans::in_shared_buffer(record) {
+            let list = self.shared_buffer_cycles.get_or_insert_with(|| vec![0; BINS]);
+            ruler.add(list, cycles, length);
+        }
+        let lists = lane.lists();
         for (state, cycles) in spans::on_core(record) {
             ruler.add(lists[state as usize], cycles, length);
         }
@@ -187,6 +212,7 @@ impl Bins {
             && self.count() <= BINS
             && self.cores_per_lane == cores_per_lane(cores)
             && self.lanes.len() == cores.div_ceil(self.cores_per_lane)
+            && self.lanes.iter().all(|lane| lane.tenant_busy_cycles.len() <= GROUPS)
             && self.clone().lists().all(|list| list.len() == self.count())
     }
 
@@ -209,7 +235,8 @@ impl Bins {
     }
 
     fn lists(&mut self) -> impl Iterator<Item = &mut Vec<u64>> {
-        self.lanes.iter_mut().flat_map(Lane::lists).chain([
+        let lanes = self.lanes.iter_mut().flat_map(Lane::all_lists);
+        lanes.chain(&mut self.shared_buffer_cycles).chain([
             &mut self.input_bus_cycles,
             &mut self.output_bus_cycles,
             &mut self.processed_bits,

@@ -8,13 +8,13 @@ use wbsim_sim::{Record, TenantId};
 /// Buckets for each doubling, as a power of two: a bucket is at most 1/32 of its values wide.
 const PRECISION_BITS: u32 = 5;
 
-/// The latencies of one tenant's packets, or of those that have none.
+/// The latencies of one tenant's requests, or of those that have none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Latencies {
     pub(crate) tenant: Option<TenantId>,
     pub(crate) min_cycles: u64,
     pub(crate) max_cycles: u64,
-    /// The least latency of each bucket in use, ascending, with its packets.
+    /// The least latency of each bucket in use, ascending, with its requests.
     buckets: Vec<(u64, u64)>,
 }
 
@@ -23,25 +23,25 @@ fn shift(latency: u64) -> u32 {
 }
 
 impl Latencies {
-    /// The latencies that each bucket may hold, with its packets.
+    /// The latencies that each bucket may hold, with its requests.
     pub(crate) fn buckets(&self) -> impl Iterator<Item = (Range<u64>, u64)> + '_ {
         let seen = self.min_cycles..self.max_cycles.saturating_add(1);
-        self.buckets.iter().map(move |&(least, packets)| {
+        self.buckets.iter().map(move |&(least, requests)| {
             let bucket = least..least.saturating_add(1 << shift(least));
-            (super::spans::common(&bucket, &seen), packets)
+            (super::spans::common(&bucket, &seen), requests)
         })
     }
 
-    pub(crate) fn packets(&self) -> u64 {
-        self.buckets.iter().fold(0, |sum, &(_, packets)| sum.saturating_add(packets))
+    pub(crate) fn requests(&self) -> u64 {
+        self.buckets.iter().fold(0, |sum, &(_, requests)| sum.saturating_add(requests))
     }
 
     /// By nearest rank, rounded up to the end of its bucket.
     pub(crate) fn percentile(&self, percent: u64) -> u64 {
-        let rank = (u128::from(self.packets()) * u128::from(percent)).div_ceil(100);
+        let rank = (u128::from(self.requests()) * u128::from(percent)).div_ceil(100);
         let mut seen = 0;
-        let reached = self.buckets().find(|&(_, packets)| {
-            seen += u128::from(packets);
+        let reached = self.buckets().find(|&(_, requests)| {
+            seen += u128::from(requests);
             seen >= rank
         });
         reached.map_or(self.max_cycles, |(bucket, _)| bucket.end - 1)
@@ -49,14 +49,14 @@ impl Latencies {
 
     /// Whether a histogram read from a file has the shape that drawing relies on.
     pub(super) fn is_sound(&self) -> bool {
-        self.packets() > 0 && self.buckets().all(|(bucket, _)| !bucket.is_empty())
+        self.requests() > 0 && self.buckets().all(|(bucket, _)| !bucket.is_empty())
     }
 }
 
-/// Counts the packets whose last beat leaves within a span of cycles.
+/// Counts the requests whose last packet leaves within a span of cycles.
 pub(super) struct Counter {
     span: Range<u64>,
-    /// Packets without a tenant first, then each tenant's.
+    /// Requests without a tenant first, then each tenant's.
     rows: Vec<Row>,
 }
 
@@ -72,6 +72,7 @@ impl Counter {
         Self { span, rows: Vec::new() }
     }
 
+    /// Adds the request that ends with this packet.
     #[inline]
     pub(super) fn add(&mut self, record: &Record) {
         if !self.span.contains(&(record.retired - 1)) {
@@ -93,12 +94,12 @@ impl Counter {
         };
         let rows = self.rows.into_iter().enumerate();
         rows.filter_map(|(place, row)| {
-            let used = row.counts.into_iter().enumerate().filter(|&(_, packets)| packets > 0);
+            let used = row.counts.into_iter().enumerate().filter(|&(_, requests)| requests > 0);
             Some(Latencies {
                 tenant: place.checked_sub(1).map(|id| id as TenantId),
                 min_cycles: row.least?,
                 max_cycles: row.greatest,
-                buckets: used.map(|(bucket, packets)| (least_in(bucket), packets)).collect(),
+                buckets: used.map(|(bucket, requests)| (least_in(bucket), requests)).collect(),
             })
         })
         .collect()

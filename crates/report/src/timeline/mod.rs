@@ -1,11 +1,15 @@
 //! What happened when: the part of a run that pictures are drawn from.
 
 pub(crate) mod bins;
+pub(crate) mod groups;
+pub(crate) mod history;
 pub(crate) mod latency;
 mod recorder;
+mod slowest;
 pub(crate) mod spans;
 mod terminal;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub use recorder::Recorder;
@@ -13,7 +17,9 @@ use serde::{Deserialize, Serialize};
 use wbsim_sim::{Record, Summary, limits};
 
 use self::bins::Bins;
+use self::history::{Historian, History};
 use self::latency::{Counter, Latencies};
+pub use self::slowest::Slowest;
 
 /// A run of at most this many packets is short: its report holds every packet's times.
 pub const SHORT_RUN: u64 = 200;
@@ -35,27 +41,25 @@ pub struct Timeline {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     warmup_end_cycle: Option<u64>,
     packets: Vec<Record>,
+    /// The numbers of those of `packets` that end a request; `None` if all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_packets: Option<Vec<u64>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bins: Option<Bins>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     latencies: Vec<Latencies>,
+    /// wbsim 0.1 saved none of the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    history: Option<History>,
+    /// Of the whole run, whatever the cycles covered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slowest: Option<Slowest>,
+    /// The cycles around the slowest request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    close_up: Option<Box<Timeline>>,
 }
 
 impl Timeline {
-    /// The timeline of a run that took `cycles`, from the records of all its packets.
-    fn of_short_run(packets: Vec<Record>, cycles: u64) -> Self {
-        Self {
-            version: VERSION,
-            from_cycle: 0,
-            end_cycle: cycles,
-            detail_end_cycle: cycles,
-            warmup_end_cycle: None,
-            packets,
-            bins: None,
-            latencies: Vec::new(),
-        }
-    }
-
     /// The cycles that it covers.
     pub fn span(&self) -> Range<u64> {
         self.from_cycle..self.end_cycle
@@ -76,6 +80,7 @@ impl Timeline {
             let leaving = [r.finish, r.leaving, r.retired, r.delivered, limits::CYCLE];
             (entering.is_sorted() && leaving.is_sorted())
                 && (r.start < r.finish && (r.finish..=r.retired).contains(&r.released))
+                && r.moved.is_none_or(|moved| (r.finish..=r.leaving).contains(&moved))
                 && ((r.core as usize) < cores && known(r.tenant))
         };
         let damaged = if span.is_empty() || span.end > summary.cycles.min(limits::CYCLE) {
@@ -88,10 +93,27 @@ impl Timeline {
             "bins"
         } else if !self.latencies.iter().all(|row| row.is_sound() && known(row.tenant)) {
             "latencies"
+        } else if !self.history.iter().all(|history| history.fits(&span)) {
+            "history"
+        } else if !self.slowest.iter().all(|slowest| possible(&slowest.last_packet)) {
+            "slowest"
+        } else if !self.close_up.iter().all(|part| part.check(summary).is_ok()) {
+            "close_up"
         } else {
             return Ok(());
         };
         Err(format!("timeline.{damaged} does not fit the run; save the report again"))
+    }
+
+    /// The run's slowest request.
+    pub fn slowest(&self) -> Option<&Slowest> {
+        self.slowest.as_ref()
+    }
+
+    /// The close-up if it covers `cycles`, since it knows more of them; and otherwise itself.
+    pub(crate) fn closest_to(&self, cycles: &Range<u64>) -> &Self {
+        let covers = |part: &&Self| spans::common(&part.span(), cycles) == *cycles;
+        self.close_up.as_deref().filter(covers).unwrap_or(self)
     }
 
     /// The cycles in which every packet is known.
@@ -123,14 +145,32 @@ impl Timeline {
         }
     }
 
-    /// The latencies of the packets that leave in `cycles` after the warm-up, if they are known.
+    /// Those of `packets` that end a request, and so have its latency.
+    fn ends_of_requests(&self) -> impl Iterator<Item = &Record> {
+        let last: Option<HashSet<&u64>> = self.last_packets.as_ref().map(HashSet::from_iter);
+        let ends = move |r: &&Record| last.as_ref().is_none_or(|last| last.contains(&r.packet));
+        self.packets.iter().filter(ends)
+    }
+
+    /// The latencies of the requests whose last packet leaves in `cycles` after the warm-up, if
+    /// they are known.
     pub(crate) fn latencies_in(&self, cycles: &Range<u64>) -> Option<Vec<Latencies>> {
         if self.bins.is_some() && *cycles == self.span() {
             return Some(self.latencies.clone());
         }
         let mut counter = Counter::new(cycles.clone());
         let is_measured = |record: &&Record| Some(record.retired) > self.warmup_end_cycle;
-        self.packets_in(cycles)?.iter().filter(is_measured).for_each(|record| counter.add(record));
-        Some(counter.finish())
+        self.ends_of_requests().filter(is_measured).for_each(|record| counter.add(record));
+        self.details(cycles).then(|| counter.finish())
+    }
+
+    /// Exactly `cycles` of a short run, and of a long one the stored bins that hold them.
+    pub(crate) fn history_of(&self, cycles: &Range<u64>) -> Option<History> {
+        if self.bins.is_some() {
+            return self.history.as_ref().map(|history| history.cropped(cycles));
+        }
+        let mut historian = Historian::new(cycles.clone());
+        self.ends_of_requests().for_each(|record| historian.add(record));
+        Some(historian.finish(cycles.end))
     }
 }

@@ -1,103 +1,194 @@
 //! The observer that makes a [`Timeline`].
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 
-use wbsim_sim::{Observer, Record, Summary};
+use wbsim_sim::{Completion, Observer, Record, Summary};
+use wbsim_study::Scenario;
 
 use super::bins::Bins;
+use super::history::Historian;
 use super::latency::Counter;
+use super::slowest::{Finder, Slowest};
 use super::{DETAILED_PACKETS, SHORT_RUN, Timeline, VERSION};
 use crate::Window;
 
 /// Watches a run, in memory that does not grow with it. It asks for no cycles, so it works alike
 /// at every fidelity.
 pub struct Recorder {
-    /// Every packet, while the run may still turn out to be short.
-    short_run: Vec<Record>,
-    long_run: Option<LongRun>,
+    /// The first packets, which are all if the run turns out to be short.
+    opening: Detail,
+    /// When the latest packet of the warm-up left, and how many have yet to.
+    warmup_end: Option<u64>,
+    warmup_left: u64,
+    slowest: Finder,
+    window: Option<Part>,
+    close_up: Option<Part>,
 }
 
-struct LongRun {
-    window: Range<u64>,
+/// Packets one by one, and the numbers of those that end a request.
+#[derive(Default)]
+struct Detail {
     packets: Vec<Record>,
+    last_packets: Vec<u64>,
+}
+
+impl Detail {
+    /// `None` where each packet is a request, which spares a report the list.
+    fn last_packets(&self, summary: &Summary) -> Option<Vec<u64>> {
+        let kept: HashSet<u64> = self.packets.iter().map(|record| record.packet).collect();
+        let last = self.last_packets.iter().copied().filter(|packet| kept.contains(packet));
+        (summary.requests < summary.packets).then(|| last.collect())
+    }
+}
+
+/// What is kept of some cycles of a long run.
+struct Part {
+    cycles: Range<u64>,
+    detail: Detail,
     /// The first cycle that a packet which found no room spent in the chip.
     detail_end: u64,
-    /// Packets of the warm-up that have yet to leave, and when the latest one left.
-    warmup_left: u64,
-    warmup_end: Option<u64>,
     bins: Bins,
     latencies: Counter,
+    history: Historian,
+}
+
+impl Part {
+    fn new(cores: usize, window: Window) -> Self {
+        Self {
+            cycles: window.cycles(),
+            detail: Detail::default(),
+            detail_end: u64::MAX,
+            bins: Bins::new(cores, window.cycles()),
+            latencies: Counter::new(window.cycles()),
+            history: Historian::new(window.cycles()),
+        }
+    }
+
+    fn holds(&self, record: &Record) -> bool {
+        record.accept < self.cycles.end && record.retired > self.cycles.start
+    }
+
+    fn retired(&mut self, record: &Record) {
+        self.bins.add(record);
+        if self.holds(record) {
+            if self.detail.packets.len() < DETAILED_PACKETS {
+                self.detail.packets.push(*record);
+            } else {
+                self.detail_end = self.detail_end.min(record.accept);
+            }
+        }
+    }
+
+    fn done(&mut self, request: &Completion) {
+        let last = &request.last_packet;
+        self.history.add(last);
+        if request.measured {
+            self.latencies.add(last);
+        }
+        if self.detail.last_packets.len() < DETAILED_PACKETS && self.holds(last) {
+            self.detail.last_packets.push(last.packet);
+        }
+    }
+
+    /// `blank` holds what all timelines of the run share.
+    fn finish(self, summary: &Summary, blank: Timeline) -> Option<Timeline> {
+        let span = self.cycles.start..self.cycles.end.min(summary.cycles);
+        (!span.is_empty()).then(|| Timeline {
+            from_cycle: span.start,
+            end_cycle: span.end,
+            detail_end_cycle: self.detail_end.clamp(span.start, span.end),
+            last_packets: self.detail.last_packets(summary),
+            packets: self.detail.packets,
+            bins: Some(self.bins.close(span.end)),
+            latencies: self.latencies.finish(),
+            history: Some(self.history.finish(span.end)),
+            ..blank
+        })
+    }
 }
 
 impl Recorder {
     /// Records a run of any length. Of a run longer than [`SHORT_RUN`], it keeps only the window.
-    pub fn new(cores: usize, warmup_packets: u64, window: Window) -> Self {
-        let long_run = LongRun {
-            window: window.cycles(),
-            packets: Vec::new(),
-            detail_end: u64::MAX,
-            warmup_left: warmup_packets,
-            warmup_end: None,
-            bins: Bins::new(cores, window.cycles()),
-            latencies: Counter::new(window.cycles()),
-        };
-        Self { short_run: Vec::new(), long_run: Some(long_run) }
+    pub fn new(scenario: &Scenario, window: Window) -> Self {
+        let part = Part::new(scenario.chip().core_count(), window);
+        Self { window: Some(part), ..Self::if_short(scenario) }
+    }
+
+    /// Records a run of any length, and the cycles around its slowest request in more detail.
+    pub fn with_close_up(scenario: &Scenario, slowest: &Slowest) -> Self {
+        let part = Part::new(scenario.chip().core_count(), slowest.window());
+        Self { close_up: Some(part), ..Self::new(scenario, Window::WHOLE) }
     }
 
     /// Records a run only if it turns out to be short.
-    pub fn if_short() -> Self {
-        Self { short_run: Vec::new(), long_run: None }
+    pub fn if_short(scenario: &Scenario) -> Self {
+        Self {
+            opening: Detail::default(),
+            warmup_end: None,
+            warmup_left: scenario.config()["workload"]["warmup_packets"].as_u64().unwrap_or(0),
+            slowest: Finder::default(),
+            window: None,
+            close_up: None,
+        }
+    }
+
+    fn may_be_short(&self) -> bool {
+        self.opening.packets.len() as u64 <= SHORT_RUN
+    }
+
+    fn parts(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.window.iter_mut().chain(&mut self.close_up)
     }
 
     /// `None` if a long run was not to be recorded, or ended before its window.
     pub fn finish(self, summary: &Summary) -> Option<Timeline> {
-        if summary.packets <= SHORT_RUN {
-            let last = summary
-                .measured
-                .and_then(|measured| self.short_run.iter().rev().nth(measured.packets as usize));
-            return Some(Timeline {
-                warmup_end_cycle: last.map(|record| record.retired),
-                ..Timeline::of_short_run(self.short_run, summary.cycles)
-            });
-        }
-        let long = self.long_run?;
-        let span = long.window.start..long.window.end.min(summary.cycles);
-        (!span.is_empty()).then(|| Timeline {
+        let blank = Timeline {
             version: VERSION,
-            from_cycle: span.start,
-            end_cycle: span.end,
-            detail_end_cycle: long.detail_end.clamp(span.start, span.end),
-            warmup_end_cycle: long.warmup_end,
-            packets: long.packets,
-            bins: Some(long.bins.close(span.end)),
-            latencies: long.latencies.finish(),
-        })
+            from_cycle: 0,
+            end_cycle: summary.cycles,
+            detail_end_cycle: summary.cycles,
+            warmup_end_cycle: self.warmup_end,
+            packets: Vec::new(),
+            last_packets: None,
+            bins: None,
+            latencies: Vec::new(),
+            history: None,
+            slowest: self.slowest.0,
+            close_up: None,
+        };
+        if summary.packets <= SHORT_RUN {
+            let last_packets = self.opening.last_packets(summary);
+            return Some(Timeline { packets: self.opening.packets, last_packets, ..blank });
+        }
+        let close_up = self.close_up.and_then(|part| part.finish(summary, blank.clone()));
+        let close_up = close_up.filter(|part| part.span() != blank.span()).map(Box::new);
+        self.window?.finish(summary, Timeline { close_up, ..blank })
     }
 }
 
 impl Observer for Recorder {
     fn has_seen_enough(&self) -> bool {
-        self.long_run.is_none() && self.short_run.len() as u64 == SHORT_RUN
+        self.window.is_none() && !self.may_be_short()
     }
 
     fn retired(&mut self, record: &Record) -> io::Result<()> {
-        if (self.short_run.len() as u64) < SHORT_RUN {
-            self.short_run.push(*record);
+        if self.may_be_short() {
+            self.opening.packets.push(*record);
         }
-        let Some(long) = &mut self.long_run else { return Ok(()) };
-        long.bins.add(record);
-        match long.warmup_left.checked_sub(1) {
-            Some(left) => (long.warmup_left, long.warmup_end) = (left, Some(record.retired)),
-            None => long.latencies.add(record),
+        if let Some(left) = self.warmup_left.checked_sub(1) {
+            (self.warmup_left, self.warmup_end) = (left, Some(record.retired));
         }
-        if record.accept < long.window.end && record.retired > long.window.start {
-            if long.packets.len() < DETAILED_PACKETS {
-                long.packets.push(*record);
-            } else {
-                long.detail_end = long.detail_end.min(record.accept);
-            }
-        }
+        self.parts().for_each(|part| part.retired(record));
         Ok(())
+    }
+
+    fn done(&mut self, request: &Completion) -> io::Result<()> {
+        if self.may_be_short() {
+            self.opening.last_packets.push(request.last_packet.packet);
+        }
+        self.parts().for_each(|part| part.done(request));
+        self.slowest.done(request)
     }
 }

@@ -57,8 +57,20 @@ pub(crate) fn on_output_bus(record: &Record) -> Range<u64> {
     record.leaving..record.retired
 }
 
+/// The cycles in which it takes a slot of the shared output buffer, if it goes that way.
+#[inline]
+pub(crate) fn in_shared_buffer(record: &Record) -> Option<Range<u64>> {
+    record.moved.map(|moved| moved..record.retired)
+}
+
 /// The cycles that both spans hold; empty if there are none.
 #[inline]
 pub(crate) fn common(a: &Range<u64>, b: &Range<u64>) -> Range<u64> {
     a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// How many bins may set a scale. A short last one may not: a run ends with a request, so on an idle
+/// chip its mean would dwarf the rest.
+pub(crate) fn whole_bins(span: &Range<u64>, bin_cycles: u64) -> usize {
+    ((span.end - span.start) / bin_cycles).max(1) as usize
 }

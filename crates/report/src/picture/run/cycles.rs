@@ -2,11 +2,11 @@
 
 use wbsim_sim::CoreSummary;
 
-use super::{Run, lanes};
+use super::Run;
 use crate::numbers::{counted, percent};
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{Area, Canvas};
-use crate::picture::{Result, palette};
+use crate::picture::{Result, lanes, palette};
 use crate::timeline::bins::cores_per_lane;
 use crate::timeline::spans::State;
 

@@ -2,14 +2,16 @@
 
 use std::cmp::Reverse;
 
-use wbsim_sim::Spread;
+use wbsim_sim::{Sample, Spread};
 
-use super::{Run, lanes, name_cycles};
-use crate::numbers::{grouped, rounded};
+use super::Run;
+use super::tenants::{Tenants, label};
+use crate::numbers::{grouped, name_cycles, rounded};
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{Area, Canvas, Key, RIGHT};
 use crate::picture::palette::{self, Colour};
-use crate::picture::{Error, Result, font};
+use crate::picture::{Error, Result, font, lanes};
+use crate::timeline::groups::group_of;
 use crate::timeline::latency::Latencies;
 
 /// Of more tenants, those with the highest p99 are shown.
@@ -21,43 +23,37 @@ const MARKS: [(&str, usize, Colour); 3] =
 
 struct Row {
     name: String,
+    colour: Colour,
+    requests: Option<u64>,
     marks: [u64; 3],
+    /// What the percentiles rest on, where the report says.
+    sample: Option<Sample>,
     histogram: Option<Latencies>,
 }
 
+impl Row {
+    /// Whether this mark is a percentile that rests on too few arrivals.
+    fn is_unsure(&self, mark: usize) -> bool {
+        let shortfall = |&quantile: &f64| self.sample?.shortfall(quantile);
+        [0.5, 0.99].get(mark).and_then(shortfall).is_some()
+    }
+}
+
 impl Run<'_> {
-    /// Each tenant's latencies, with their median, 99th percentile and maximum.
+    /// The latencies of each tenant's requests, with their median, 99th percentile and maximum.
     pub fn latency(&self) -> Result {
         let (title, mut rows) =
             if self.is_windowed() { self.rows_in_window()? } else { self.rows_of_run() };
-        let mut notes = Vec::new();
-        if rows.len() > ROWS {
-            notes.push(format!("The {ROWS} of {} tenants with the highest p99.", rows.len()));
-            rows.sort_by_key(|row| Reverse(row.marks[1]));
-            rows.truncate(ROWS);
-        }
-        notes.extend(
-            self.is_windowed()
-                .then(|| "Percentiles of a window are at most 3.2% too high.".to_owned()),
-        );
-        if self.summary.overloaded {
-            notes.push(
-                "Packets came faster than the chip could take them, so latency grows \
-                with the length of the run."
-                    .to_owned(),
-            );
-        }
-        notes.push(format!("1,000 cycles are {} µs.", rounded(1e3 / self.clock_mhz, 3)));
+        rows.sort_by_key(|row| Reverse(row.marks[1]));
+        let notes = self.notes_on(&rows);
+        rows.truncate(ROWS);
 
         let mut canvas = Canvas::new(&title, &self.subtitle());
         let shaded = rows.iter().any(|row| row.histogram.is_some());
-        let shade =
-            shaded.then_some((Key::Block(palette::SKY), "packets (each row to its own height)"));
-        canvas.legend(
-            shade
-                .into_iter()
-                .chain(MARKS.map(|(name, shape, colour)| (Key::Marker(shape, colour), name))),
-        );
+        let colour = if let [row] = &rows[..] { row.colour } else { palette::RULE };
+        let shade = shaded.then_some((Key::Block(colour), "requests (each row to its own height)"));
+        let marks = MARKS.map(|(name, shape, colour)| (Key::Marker(shape, colour), name));
+        canvas.legend(shade.into_iter().chain(marks));
 
         let ends = rows.iter().flat_map(|row| {
             [
@@ -65,45 +61,71 @@ impl Run<'_> {
                 row.marks[2],
             ]
         });
-        let ends: Vec<f64> = ends.map(|cycles| cycles as f64).collect();
+        let ends: Vec<f64> = ends.map(|cycles| self.micros(cycles)).collect();
         // The wait in a backlog grows evenly, which a log scale would hide.
-        let steady = !self.summary.overloaded;
-        let log = Scale::log(ends.iter().copied(), 12.0).filter(|_| steady);
+        let log = Scale::log(ends.iter().copied(), 12.0).filter(|_| !self.is_backlog());
         let scale = log.unwrap_or_else(|| Scale::from_zero(ends));
-        let column =
-            font::BODY.widest(rows.iter().map(|row| grouped(row.marks[2]))).max(30.0) + 18.0;
+        let figure = |cycles: u64| rounded(self.micros(cycles), 3);
+        let figures = rows.iter().flat_map(|row| row.marks.map(figure));
+        let column = font::BODY.widest(figures).max(48.0) + 20.0;
         let across =
             (lanes::beside(rows.iter().map(|row| &row.name)).0, RIGHT - 3.0 * column - 14.0);
         let column_end = |place: usize| RIGHT - (2 - place) as f64 * column;
-        let height = (330.0 / rows.len() as f64).clamp(36.0, 170.0).round();
+        let height = (240.0 / rows.len() as f64).clamp(36.0, 170.0).round();
         let y = canvas.take(across, 16.0).centre().1;
         for (place, (name, ..)) in MARKS.iter().enumerate() {
-            canvas.text(name, (column_end(place), y), font::HEADING.right());
+            canvas.text(&format!("{name} µs"), (column_end(place), y), font::HEADING.right());
         }
         let plot = canvas.take(across, height * rows.len() as f64);
-        scale.draw_below(&mut canvas, "Latency from arrival (cycles)", plot);
+        scale.draw_below(&mut canvas, "Latency of a request (µs)", plot);
 
         for (place, row) in rows.iter().enumerate() {
             let top = plot.top + place as f64 * height;
             let area = Area::new(across, (top + 4.0, top + height - 14.0));
             canvas.name_row(&row.name, area);
             if let Some(histogram) = &row.histogram {
-                draw_histogram(&mut canvas, histogram, &scale, area);
+                let share = |cycles| scale.share(self.micros(cycles));
+                draw_histogram(&mut canvas, histogram, share, area, row.colour);
             }
             canvas.rule((area.left, area.bottom), (area.right, area.bottom), palette::RULE);
-            for (place, (&cycles, (_, shape, colour))) in
+            let mut lines = vec![row.name.clone()];
+            lines.extend(row.requests.map(|requests| format!("requests {}", grouped(requests))));
+            for (place, (&cycles, (name, shape, colour))) in
                 row.marks.iter().zip(MARKS).enumerate().rev()
             {
-                canvas.marker((scale.x(cycles as f64, area), area.bottom + 6.0), shape, colour);
-                canvas.text(
-                    &grouped(cycles),
-                    (column_end(place), area.centre().1),
-                    font::BODY.right(),
-                );
+                let x = scale.x(self.micros(cycles), area);
+                canvas.marker((x, area.bottom + 6.0), shape, colour);
+                let at = (column_end(place), area.centre().1);
+                canvas.text(&figure(cycles), at, font::BODY.right());
+                if row.is_unsure(place) {
+                    canvas.text("*", (at.0 + 1.0, at.1), font::HEADING);
+                }
+                lines.push(format!("{name} {} cycles", grouped(cycles)));
             }
+            canvas.hover(lines, vec![area]);
         }
-        canvas.footnote(&notes.join(" "));
+        if !notes.is_empty() {
+            canvas.footnote(&notes.join(" "));
+        }
         Ok(canvas.finish())
+    }
+
+    fn notes_on(&self, rows: &[Row]) -> Vec<String> {
+        let some = format!("The {ROWS} of {} tenants with the highest p99.", rows.len());
+        let notes = [
+            (rows.len() > ROWS, some.as_str()),
+            (
+                rows.iter().take(ROWS).any(|row| row.is_unsure(1)),
+                "* Rests on too few arrivals; a longer run may give quite another figure.",
+            ),
+            (self.is_windowed(), "Percentiles of a window are at most 3.2% too high."),
+            (
+                self.summary.overloaded,
+                "Requests came faster than the chip could take them, so latency grows with the \
+                 length of the run.",
+            ),
+        ];
+        notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned()).collect()
     }
 
     fn subject(&self) -> &'static str {
@@ -115,17 +137,16 @@ impl Run<'_> {
         let whole = self.timeline.filter(|timeline| self.is_whole(&timeline.span()));
         let histograms = whole.and_then(|timeline| timeline.latencies_in(&timeline.span()));
         let histograms = histograms.unwrap_or_default();
-        let row = |name: &str, spread: Spread, tenant: Option<usize>| Row {
-            name: name.to_owned(),
-            marks: [spread.p50, spread.p99, spread.max],
-            histogram: histograms.iter().find(|row| row.tenant.map(usize::from) == tenant).cloned(),
+        let row = |tenant: Option<u16>, spread: Spread, sample| {
+            let histogram = histograms.iter().find(|row| row.tenant == tenant).cloned();
+            Row { sample, ..self.row(tenant, [spread.p50, spread.p99, spread.max], histogram) }
         };
-        let tenants = self.summary.tenants.iter().enumerate();
+        let tenants = self.summary.tenants.iter().zip(0..=u16::MAX);
         let mut rows: Vec<Row> = tenants
-            .filter_map(|(id, tenant)| Some(row(&tenant.name, tenant.latency_cycles?, Some(id))))
+            .filter_map(|(tenant, id)| Some(row(Some(id), tenant.latency_cycles?, tenant.sample)))
             .collect();
         if rows.is_empty() {
-            rows.push(row("all packets", self.summary.latency_cycles, None));
+            rows.push(row(None, self.summary.latency_cycles, self.summary.sample));
         } else {
             rows.extend(
                 histograms
@@ -142,12 +163,12 @@ impl Run<'_> {
         let histograms = timeline.latencies_in(&cycles).ok_or_else(|| {
             let saved = name_cycles(&timeline.span());
             Error(format!(
-                "the report holds latencies only for all of {saved}; give the window to `run`"
+                "the report holds latencies only for all of {saved}; give the window to the run itself"
             ))
         })?;
         if histograms.is_empty() {
             return Err(Error(format!(
-                "no packet after the warm-up leaves in {}",
+                "no request after the warm-up is done in {}",
                 name_cycles(&cycles)
             )));
         }
@@ -156,34 +177,47 @@ impl Run<'_> {
     }
 
     fn row_of(&self, histogram: Latencies) -> Row {
+        let marks = [histogram.percentile(50), histogram.percentile(99), histogram.max_cycles];
+        self.row(histogram.tenant, marks, Some(histogram))
+    }
+
+    fn row(&self, tenant: Option<u16>, marks: [u64; 3], histogram: Option<Latencies>) -> Row {
         let tenants = &self.summary.tenants;
-        let tenant = histogram.tenant.and_then(|id| tenants.get(usize::from(id)));
-        let nameless = if tenants.is_empty() { "all packets" } else { "no tenant" };
+        let nameless = if tenants.is_empty() { "all requests" } else { "no tenant" };
+        let named = tenant.and_then(|id| tenants.get(usize::from(id)));
         Row {
-            name: tenant.map_or(nameless, |tenant| &tenant.name).to_owned(),
-            marks: [histogram.percentile(50), histogram.percentile(99), histogram.max_cycles],
-            histogram: Some(histogram),
+            name: named.map_or(nameless.to_owned(), label),
+            colour: Tenants::of(self.summary).colour(group_of(tenant)),
+            requests: histogram.as_ref().map(Latencies::requests),
+            marks,
+            sample: None,
+            histogram,
         }
     }
 }
 
-/// Shares each bucket's packets out over the columns that it covers.
-fn draw_histogram(canvas: &mut Canvas, histogram: &Latencies, scale: &Scale, area: Area) {
+/// Shares each bucket's requests out over the columns that it covers. `share` places a latency.
+fn draw_histogram(
+    canvas: &mut Canvas,
+    histogram: &Latencies,
+    share: impl Fn(u64) -> f64,
+    area: Area,
+    colour: Colour,
+) {
     let mut columns = [0.0; COLUMNS];
-    let place =
-        |cycles: u64| (scale.share(cycles as f64) * COLUMNS as f64).min(COLUMNS as f64 - 1e-6);
-    for (bucket, packets) in histogram.buckets() {
+    let place = |cycles: u64| (share(cycles) * COLUMNS as f64).min(COLUMNS as f64 - 1e-6);
+    for (bucket, requests) in histogram.buckets() {
         let (from, to) = (place(bucket.start), place(bucket.end));
-        // One packet, or one latency, is at a point.
-        if packets == 1 || bucket.end - bucket.start == 1 || to - from < 1e-6 {
-            columns[from as usize] += packets as f64;
+        // One request, or one latency, is at a point.
+        if requests == 1 || bucket.end - bucket.start == 1 || to - from < 1e-6 {
+            columns[from as usize] += requests as f64;
             continue;
         }
         for (column, count) in
             columns.iter_mut().enumerate().take(to as usize + 1).skip(from as usize)
         {
             let covered = to.min(column as f64 + 1.0) - from.max(column as f64);
-            *count += packets as f64 * covered / (to - from);
+            *count += requests as f64 * covered / (to - from);
         }
     }
     let most = columns.iter().copied().fold(1e-9, f64::max);
@@ -192,5 +226,5 @@ fn draw_histogram(canvas: &mut Canvas, histogram: &Latencies, scale: &Scale, are
         let height = if count > 0.0 { (count / most * area.height()).max(1.5) } else { 0.0 };
         (area.left + area.width() * column as f64 / COLUMNS as f64, area.bottom - height)
     });
-    canvas.columns(area.bottom, tops.collect(), area.right, palette::SKY);
+    canvas.columns(area.bottom, tops.collect(), area.right, colour);
 }

@@ -1,8 +1,12 @@
 //! Pictures of one run.
 
+mod breakdown;
+mod chip;
 mod cycles;
+mod history;
 mod latency;
 mod sheet;
+mod tenants;
 mod throughput;
 mod timeline;
 
@@ -15,16 +19,20 @@ use wbsim_study::Report;
 
 use super::axis::TimeAxis;
 use super::canvas::{Area, Canvas};
-use super::{Error, Result, font, guess_note, lanes, palette};
+use super::{Error, Result, font, guess_note, palette};
 use crate::Window;
-use crate::numbers::{counted, name_cycles, percent, rounded};
+use crate::numbers::{counted, duration, name_cycles, percent, rounded};
 use crate::timeline::Timeline;
+
+/// A longer span is shown in real time, and not in cycles.
+const COUNTABLE_CYCLES: u64 = 20_000;
 
 /// What the pictures of a run are drawn from.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     summary: &'a Summary,
     clock_mhz: f64,
+    shared_slots: u64,
     is_guessed: bool,
     /// Without one, only what the totals tell can be drawn.
     timeline: Option<&'a Timeline>,
@@ -36,6 +44,7 @@ impl<'a> Run<'a> {
         Self {
             summary: &report.summary,
             clock_mhz: report.clock_mhz(),
+            shared_slots: report.config["scheduler"]["shared_output_buffer"].as_u64().unwrap_or(0),
             is_guessed: !report.caveats.is_empty(),
             timeline,
             window,
@@ -55,7 +64,22 @@ impl<'a> Run<'a> {
                 name_cycles(&span)
             ))
         })?;
-        Ok((timeline, shown))
+        Ok((timeline.closest_to(&shown), shown))
+    }
+
+    /// Whether all requests were there from the start, so that latency only measures the run.
+    pub(crate) fn is_backlog(&self) -> bool {
+        let summary = self.summary;
+        summary.offered_gbps.is_none() && !summary.closed_loop && summary.overloaded
+    }
+
+    fn micros(&self, cycles: u64) -> f64 {
+        cycles as f64 / self.clock_mhz
+    }
+
+    /// So many cycles, and how long they take.
+    fn length(&self, cycles: u64) -> String {
+        format!("{} ({})", counted(cycles, "cycle"), duration(self.micros(cycles)))
     }
 
     fn is_whole(&self, cycles: &Range<u64>) -> bool {
@@ -89,7 +113,15 @@ impl<'a> Run<'a> {
             counted(summary.cores.len() as u64, "core")
         };
         let amount = |packets, cycles| {
-            format!("{} in {}", counted(packets, "packet"), counted(cycles, "cycle"))
+            let time = match cycles {
+                0..=COUNTABLE_CYCLES => counted(cycles, "cycle"),
+                _ => duration(self.micros(cycles)),
+            };
+            format!("{} in {time}", counted(packets, "packet"))
+        };
+        let requests = match summary.requests < summary.packets {
+            true => format!("{}, cut into ", counted(summary.requests, "request")),
+            false => String::new(),
         };
         let measured = summary.measured.map_or(String::new(), |measured| {
             format!(
@@ -99,7 +131,7 @@ impl<'a> Run<'a> {
             )
         });
         format!(
-            "{chip}. The run: {}{measured}, {} Gbit/s, {} utilization.{}",
+            "{chip}. The run: {requests}{}{measured}, {} Gbit/s, {} utilization.{}",
             amount(summary.packets, summary.cycles),
             rounded(summary.throughput_gbps, 3),
             percent(summary.utilization),
@@ -109,6 +141,14 @@ impl<'a> Run<'a> {
 
     fn time_title(&self) -> String {
         format!("Time (cycles at {} MHz)", rounded(self.clock_mhz, 5))
+    }
+
+    /// Draws the axis under what has been drawn.
+    fn draw_time(&self, canvas: &mut Canvas, axis: &TimeAxis) {
+        match axis.cycles.end - axis.cycles.start {
+            0..=COUNTABLE_CYCLES => axis.draw(canvas, &self.time_title()),
+            _ => axis.draw_real_time(canvas, self.clock_mhz),
+        }
     }
 
     /// The first cycle that the rates cover.
@@ -124,6 +164,10 @@ impl<'a> Run<'a> {
         if !canvas.labelled_block(bar, palette::RULE, "warm-up") {
             canvas.text("warm-up", (bar.right + 4.0, bar.centre().1 + 1.0), font::SMALL);
         }
+    }
+
+    fn shared_lane_name(&self) -> Option<String> {
+        (self.shared_slots > 0).then(|| counted(self.shared_slots, "shared slot"))
     }
 
     /// The names of lanes that hold `per_lane` cores each, with the cipher where cores differ.

@@ -3,11 +3,12 @@
 use wbsim_study::patterns::PatternReport;
 
 use super::Run;
-use super::lanes::{self, Lanes};
+use super::chip::{self, Lanes};
+use super::tenants::Tenants;
 use crate::numbers::{counted, percent};
 use crate::picture::axis::TimeAxis;
 use crate::picture::canvas::{Canvas, LEFT, RIGHT};
-use crate::picture::{Error, Result, font, guess_note, palette};
+use crate::picture::{Error, Result, font, guess_note, lanes, palette};
 use crate::saved::Recorded;
 use crate::timeline::DETAILED_PACKETS;
 use crate::timeline::bins::LANES;
@@ -56,7 +57,9 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
     let shown = runs.iter().map(|(_, _, run)| run.shown()).collect::<Result<Vec<_>>>()?;
     let spans = shown.iter().map(|(_, cycles)| cycles.clone());
     let cycles = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..1);
-    let names = runs.iter().flat_map(|(_, _, run)| run.lane_names(1));
+    let names = runs
+        .iter()
+        .flat_map(|(_, _, run)| run.lane_names(1).into_iter().chain(run.shared_lane_name()));
     let axis = TimeAxis { cycles, across: lanes::beside(names) };
 
     let packets: Option<Vec<_>> =
@@ -73,7 +76,9 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
     };
     let guess = guess_note(runs.iter().any(|(_, _, run)| run.is_guessed));
     let mut canvas = Canvas::new(title, &format!("{subtitle}{guess}"));
-    lanes::legend(&mut canvas, &runs.iter().map(|(_, _, run)| run.summary).collect::<Vec<_>>());
+    let summaries: Vec<_> = runs.iter().map(|(_, _, run)| run.summary).collect();
+    let tenants = Tenants::of_all(&summaries);
+    chip::legend(&mut canvas, &summaries, &tenants);
 
     let all_lanes: usize = runs.iter().map(|(_, _, run)| run.summary.cores.len().min(LANES)).sum();
     let height = if all_lanes <= 24 { 17.0 } else { 13.0 };
@@ -101,15 +106,15 @@ fn sheet(title: &str, runs: &[(String, String, Run<'_>)]) -> Result {
         run.mark_warmup(&mut canvas, &own);
         let top = canvas.y;
         match &packets {
-            Some(packets) => Lanes::new(&mut canvas, &own, &run.lane_names(1), height)
-                .draw_packets(&mut canvas, &packets[place], summary),
+            Some(packets) => Lanes::new(&mut canvas, run, &tenants, &own, 1, height)
+                .draw_packets(&mut canvas, &packets[place]),
             None => {
                 let bins = timeline
                     .bins_of(cycles, summary.cores.len())
-                    .coarsened(lanes::bins_each(all_lanes));
+                    .coarsened(chip::bins_each(all_lanes, &tenants));
                 let lanes =
-                    Lanes::new(&mut canvas, &own, &run.lane_names(bins.cores_per_lane), height);
-                lanes.draw_bins(&mut canvas, &bins, summary.cores.len(), false);
+                    Lanes::new(&mut canvas, run, &tenants, &own, bins.cores_per_lane, height);
+                lanes.draw_bins(&mut canvas, &bins, 1.0, false);
             }
         }
         canvas.rule(

@@ -5,11 +5,11 @@ use std::ops::Range;
 use wbsim_sim::Record;
 
 use super::Run;
-use crate::numbers::{counted, rounded};
+use crate::numbers::rounded;
 use crate::picture::axis::{Scale, TimeAxis};
 use crate::picture::canvas::{Canvas, Key, Point};
 use crate::picture::{Result, palette};
-use crate::timeline::spans::common;
+use crate::timeline::spans::{common, whole_bins};
 
 /// The share of a packet's bits that falls in `cycles`.
 fn bits_in(record: &Record, cycles: &Range<u64>) -> f64 {
@@ -39,9 +39,11 @@ impl Run<'_> {
         };
         // Arrivals are instants, so their rate means something only in bins that hold several. And
         // a packet that arrives in a span but enters after it is known only to the stored bins.
-        let arrivals = summary.packets as f64 * bins.bin_cycles as f64 / summary.cycles as f64;
+        let arrivals = summary.requests as f64 * bins.bin_cycles as f64 / summary.cycles as f64;
         let stored = cycles == timeline.span() || cycles.end > timeline.detailed_span().end;
-        let offered = summary.offered_gbps.filter(|_| arrivals >= 4.0 && stored);
+        // A closed loop offers whatever the chip takes.
+        let is_open = !summary.closed_loop;
+        let offered = summary.offered_gbps.filter(|_| arrivals >= 4.0 && stored && is_open);
         let offered = offered.map(|_| rates(&|bin, _| bins.arrived_bits[bin] as f64));
 
         let mut canvas =
@@ -58,8 +60,9 @@ impl Run<'_> {
         keys.extend(has_mean.then_some((Key::Dashes(palette::INK), mean.as_str())));
         canvas.legend(keys);
 
-        let all =
-            processed.iter().chain(offered.iter().flatten()).chain([&summary.throughput_gbps]);
+        let whole = whole_bins(&bins.span(), bins.bin_cycles);
+        let all = [&processed].into_iter().chain(&offered).flat_map(|rates| &rates[..whole]);
+        let all = all.chain([&summary.throughput_gbps]);
         let scale = Scale::from_zero(all.copied());
         let plot = scale.open_plot(&mut canvas, "Throughput (Gbit/s)", 300.0);
         let axis = TimeAxis { cycles: bins.span(), across: (plot.left, plot.right) };
@@ -83,9 +86,9 @@ impl Run<'_> {
             canvas.dashes((part.left, y), (part.right, y), palette::INK);
         }
         self.mark_warmup(&mut canvas, &axis);
-        axis.draw(&mut canvas, &self.time_title());
+        self.draw_time(&mut canvas, &axis);
 
-        let step = counted(bins.bin_cycles, "cycle");
+        let step = self.length(bins.bin_cycles);
         canvas.footnote(&format!(
             "Each step is {step}. A packet's bits are counted evenly over its batch."
         ));

@@ -50,22 +50,23 @@ impl Chart<'_> {
     }
 
     /// Throughput against the number of cores, with the line that it would follow if every core
-    /// added as much as the first ones.
+    /// added as much as the first ones. A fixed load has no such line.
     pub fn scaling(&self) -> Result {
         self.line_chart(true)
     }
 
-    fn line_chart(&self, with_ideal: bool) -> Result {
+    fn line_chart(&self, is_scaling: bool) -> Result {
         let (metric, layout) = (self.metric()?, self.layout()?);
         let along = &self.axes[layout.along];
         let counts_cores = labels::counts_cores(&along.path) && along.numbers.is_some();
-        if with_ideal && !(counts_cores && metric == "throughput_gbps") {
+        if is_scaling && !(counts_cores && metric == "throughput_gbps") {
             return Err(Error(format!(
                 "a scaling chart is of throughput_gbps against a path such as cores.0.count, \
                  not of {metric} against {}; try --kind lines",
                 along.path
             )));
         }
+        let with_ideal = is_scaling && !self.has_fixed_load();
         let (series, positions) = (self.series(metric, &layout)?, along.positions());
         let lines: Vec<Line> = series.iter().map(|series| in_order(series, &positions)).collect();
         let samples = || lines.iter().flatten().filter_map(|point| point.1);

@@ -38,6 +38,14 @@ pub struct Choice {
     pub marks: Vec<Marks>,
 }
 
+impl Choice {
+    /// Whether nothing is chosen.
+    pub(crate) fn is_open(&self) -> bool {
+        let Self { metric, x, series, held, marks } = self;
+        [metric, x, series].iter().all(|it| it.is_none()) && held.is_empty() && marks.is_empty()
+    }
+}
+
 /// A sweep's results, ready to be drawn in any of several ways.
 pub struct Chart<'a> {
     results: &'a Results,
@@ -243,6 +251,11 @@ impl<'a> Chart<'a> {
             return Err(Error(format!("no point has a value of {metric} to draw{cause}")));
         }
         Ok(samples)
+    }
+
+    /// Whether the workload sets the load, so that more cores need not give more throughput.
+    pub(crate) fn has_fixed_load(&self) -> bool {
+        self.rows.iter().any(|point| self.results.figure(point, "offered_gbps").number().is_some())
     }
 
     fn is_too_fast(&self, point: &Point) -> bool {

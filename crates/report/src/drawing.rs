@@ -1,0 +1,192 @@
+//! The picture and the page of any result.
+
+use crate::picture::{self, Chart, Choice, Error, Picture};
+use crate::saved::Saved;
+use crate::{Focus, Window, html};
+
+/// A kind of picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Of a run or of patterns: a lane for each bus and core.
+    Timeline,
+    /// Of a run: one batch in the stages of a core.
+    Ring,
+    /// Of a run: each core's shares of its states.
+    Cycles,
+    /// Of a run: the rate over time.
+    Throughput,
+    /// Of a run: each tenant's distribution of latency.
+    Latency,
+    /// Of a run: the parts of each tenant's latency.
+    Breakdown,
+    /// Of a run: each tenant's latency against time.
+    LatencyOverTime,
+    /// Of a run: the requests that are not yet done, against time.
+    Backlog,
+    /// Of a sweep: a metric against one path.
+    Lines,
+    /// Of a sweep: throughput against cores.
+    Scaling,
+    /// Of a sweep: a bar for each value.
+    Bars,
+    /// Of a sweep: a metric over two paths.
+    Heatmap,
+    /// Of a sweep: every point by two metrics.
+    Pareto,
+    /// The model against the papers.
+    Checks,
+    /// Two runs' main figures.
+    Comparison,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Timeline,
+        Self::Ring,
+        Self::Cycles,
+        Self::Throughput,
+        Self::Latency,
+        Self::Breakdown,
+        Self::LatencyOverTime,
+        Self::Backlog,
+        Self::Lines,
+        Self::Scaling,
+        Self::Bars,
+        Self::Heatmap,
+        Self::Pareto,
+        Self::Checks,
+        Self::Comparison,
+    ];
+
+    /// As a user names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Timeline => "timeline",
+            Self::Ring => "ring",
+            Self::Cycles => "cycles",
+            Self::Throughput => "throughput",
+            Self::Latency => "latency",
+            Self::Breakdown => "breakdown",
+            Self::LatencyOverTime => "latency-over-time",
+            Self::Backlog => "backlog",
+            Self::Lines => "lines",
+            Self::Scaling => "scaling",
+            Self::Bars => "bars",
+            Self::Heatmap => "heatmap",
+            Self::Pareto => "pareto",
+            Self::Checks => "checks",
+            Self::Comparison => "comparison",
+        }
+    }
+}
+
+/// What to draw. Whatever is left out is chosen to suit the result.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// The kind of picture.
+    pub kind: Option<Kind>,
+    /// Of a run or of patterns: the cycles to show.
+    pub window: Option<Focus>,
+    /// The core whose ring is drawn.
+    pub core: usize,
+    /// Of a sweep: what to chart.
+    pub choice: Choice,
+}
+
+impl Saved {
+    /// What the results are of, in words, and the kinds that can be drawn of them.
+    pub fn kinds(&self) -> (&'static str, &'static [Kind]) {
+        use Kind::*;
+        match self {
+            Self::Run(_) => (
+                "a run",
+                &[Timeline, Ring, Cycles, Throughput, Latency, Breakdown, LatencyOverTime, Backlog],
+            ),
+            Self::Patterns(_) => ("patterns", &[Timeline]),
+            Self::Sweep(..) => ("a sweep", &[Lines, Scaling, Bars, Heatmap, Pareto]),
+            Self::Checks(_) => ("checks", &[Checks]),
+            Self::Comparison(_) => ("a comparison", &[Comparison]),
+        }
+    }
+
+    /// One picture of the results.
+    pub fn picture(&self, drawing: &Drawing) -> Result<Picture, Error> {
+        let (Drawing { kind, choice, .. }, (subject, kinds)) = (drawing, self.kinds());
+        if let Some(kind) = kind.filter(|kind| !kinds.contains(kind)) {
+            let kinds: Vec<&str> = kinds.iter().map(|kind| kind.name()).collect();
+            return Err(Error(format!(
+                "the kind {} cannot be drawn of {subject}; expected {}",
+                kind.name(),
+                kinds.join(", ")
+            )));
+        }
+        let window = self.window(drawing.window)?;
+        match self {
+            Self::Run(recorded) => match (kind, recorded.run(window)) {
+                (Some(Kind::Ring), _) if drawing.window == Some(Focus::Worst) => {
+                    Err(Error("a ring shows one batch, so its window cannot be `worst`".into()))
+                }
+                (Some(Kind::Ring), _) => picture::ring(&recorded.report, drawing.core, window),
+                (Some(Kind::Throughput), run) => run.throughput(),
+                (Some(Kind::Latency), run) => run.latency(),
+                (Some(Kind::Breakdown), run) => run.breakdown(),
+                (Some(Kind::LatencyOverTime), run) => run.latency_over_time(),
+                (Some(Kind::Backlog), run) => run.backlog(),
+                (Some(Kind::Cycles), run) => run.cycles(),
+                (None, run) if recorded.timeline.is_none() => run.cycles(),
+                (_, run) => run.timeline(),
+            },
+            Self::Patterns(patterns) => picture::patterns(patterns, window),
+            Self::Checks(checks) => picture::checks(checks),
+            Self::Comparison(comparison) => Ok(picture::comparison(comparison)),
+            Self::Sweep(results, search) => {
+                let chart = Chart::new(results, choice)?;
+                match (kind, search) {
+                    (None | Some(Kind::Pareto), Some(search)) if choice.is_open() => {
+                        chart.search(search)
+                    }
+                    (Some(Kind::Lines), _) => chart.lines(),
+                    (Some(Kind::Scaling), _) => chart.scaling(),
+                    (Some(Kind::Bars), _) => chart.bars(),
+                    (Some(Kind::Heatmap), _) => chart.heatmap(),
+                    (Some(Kind::Pareto), _) => chart.pareto(),
+                    _ => chart.natural(),
+                }
+            }
+        }
+    }
+
+    /// The page of the results.
+    pub fn page(&self, focus: Option<Focus>) -> Result<String, Error> {
+        let window = self.window(focus)?;
+        // A page leaves out what it cannot draw, so a window that shows nothing is refused here.
+        if focus.is_some() {
+            let kind = self.kinds().1.first().copied();
+            self.picture(&Drawing { kind, window: focus, ..Drawing::default() })?;
+        }
+        Ok(match self {
+            Self::Run(recorded) => html::run(recorded, window),
+            Self::Patterns(patterns) => html::patterns(patterns, window),
+            Self::Sweep(results, search) => html::sweep(results, search.as_ref()),
+            Self::Comparison(comparison) => html::comparison(comparison, &[None, None]),
+            Self::Checks(checks) => html::checks(checks),
+        })
+    }
+
+    fn window(&self, focus: Option<Focus>) -> Result<Window, Error> {
+        match (focus, self) {
+            (None, _) => Ok(Window::WHOLE),
+            (Some(Focus::Cycles(window)), _) => Ok(window),
+            (Some(Focus::Worst), Self::Run(recorded)) => {
+                let slowest = recorded.timeline.as_ref().and_then(|timeline| timeline.slowest());
+                slowest.map(|slowest| slowest.window()).ok_or_else(|| {
+                    let problem = "the report does not say which request was slowest; \
+                        save the run again, with its timeline";
+                    Error(problem.to_owned())
+                })
+            }
+            (Some(Focus::Worst), _) => Err(Error("only a run has a window `worst`".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The pages of one run, of two, and of the patterns.
+
+use wbsim_hardware::Core;
+use wbsim_sim::Chip;
+use wbsim_study::Report;
+use wbsim_study::compare::Comparison;
+use wbsim_study::patterns::PatternReport;
+
+use super::page::{Page, seed};
+use crate::picture::{self, Picture, Run};
+use crate::saved::Recorded;
+use crate::table::{Cell, Table};
+use crate::timeline::Timeline;
+use crate::{Window, text};
+
+/// Of a chip with more kinds of core, only the first are drawn from the inside.
+const RINGS: usize = 4;
+
+/// The one fact that must not wait for the tables: a stated load is more than the chip can take.
+fn overload(report: &Report) -> Option<String> {
+    let fact = text::run::facts(report).into_iter().find(|fact| fact.0 == "Overloaded");
+    report.summary.offered_gbps.and(fact).map(|(label, fact)| format!("{label}: {fact}."))
+}
+
+fn guesses(report: &Report) -> impl Iterator<Item = String> {
+    report.caveats.iter().map(|caveat| format!("The timing rests on a guess ({caveat})."))
+}
+
+/// A run, with every picture that can be drawn of it.
+pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
+    let (report, run) = (&recorded.report, recorded.run(window));
+    let facts = text::run::facts(report);
+    let mut finding = vec![text::run::finding(report)];
+    finding.extend(overload(report));
+    finding.extend(guesses(report));
+    let warnings = report.warnings.iter().filter(|warning| !report.caveats.contains(warning));
+    finding.extend(warnings.map(|warning| format!("Warning: {warning}.")));
+    let mut page = Page::new(&text::run::title(report), &finding);
+
+    // Where all arrives at once, latency only measures the run, and throughput is the answer.
+    if !run.is_backlog() {
+        let pictures = [run.latency(), run.breakdown(), run.latency_over_time(), run.backlog()];
+        page.pictures(pictures.into_iter().flatten());
+        page.table("Tenants", &text::run::tenants(report).unwrap_or_default());
+        page.heading("What the chip did");
+    }
+    page.pictures(run.timeline());
+    let close_up = run.close_up().filter(|_| !run.is_backlog());
+    page.pictures(close_up.or_else(|| run.opening()));
+    page.pictures([run.cycles(), run.throughput()].into_iter().flatten());
+    if run.is_backlog() {
+        page.pictures(run.latency());
+        page.table("Tenants", &text::run::tenants(report).unwrap_or_default());
+    }
+    match picture::rebuilt(report) {
+        Ok(chip) => page.pictures(rings(&chip, !report.caveats.is_empty())),
+        Err(error) => page.note(&format!("The cores are not drawn from the inside: {error}.")),
+    }
+
+    let mut figures = Table::new(["figure", "value"]);
+    facts.into_iter().for_each(|(label, fact)| figures.push([Cell::text(label), Cell::text(fact)]));
+    page.table("Figures of the whole run", &figures);
+    page.table("Cores", &text::run::cores(report));
+    page.config("Config", &report.config);
+    page.finish(&seed(&report.config))
+}
+
+fn rings(chip: &Chip, is_guessed: bool) -> Vec<Picture> {
+    let mut kinds: Vec<&dyn Core> = Vec::new();
+    for design in (0..chip.core_count()).flat_map(|core| chip.designs(core)) {
+        let known = |kind: &&dyn Core| {
+            kind.function() == design.function() && kind.stages() == design.stages()
+        };
+        if kinds.len() < RINGS && !kinds.iter().any(known) {
+            kinds.push(design);
+        }
+    }
+    kinds
+        .into_iter()
+        .filter_map(|core| picture::inside(core, Window::WHOLE, is_guessed).ok())
+        .collect()
+}
+
+/// SiWB's workload patterns.
+pub fn patterns(patterns: &[Recorded<PatternReport>], window: Window) -> String {
+    let reports: Vec<PatternReport> =
+        patterns.iter().map(|pattern| pattern.report.clone()).collect();
+    let mut finding = vec![text::patterns::finding(&reports)];
+    finding.extend(text::patterns::notes(&reports));
+    let mut page = Page::new("SiWB's workload patterns", &finding);
+    page.pictures(picture::patterns(patterns, window));
+    page.table("Results and claims", &text::patterns::table(&reports));
+    let configs = reports
+        .iter()
+        .map(|each| (format!("pattern-{}", each.pattern), each.report.config.clone()));
+    page.config("Configs", &configs.collect());
+    page.finish(&reports.first().map(|first| seed(&first.report.config)).unwrap_or_default())
+}
+
+/// Two runs, with their timelines where there are any.
+pub fn comparison(comparison: &Comparison, timelines: &[Option<Timeline>; 2]) -> String {
+    let ([a, b], reports) = (&comparison.names, &comparison.reports);
+    let mut finding = vec![text::compare::finding(comparison), format!("A is {a}. B is {b}.")];
+    for (side, report) in ["A", "B"].iter().zip(reports) {
+        let warnings = overload(report).into_iter().chain(guesses(report));
+        finding.extend(warnings.map(|warning| format!("{side}: {warning}")));
+    }
+    let mut page = Page::new("Two runs compared", &finding);
+    page.pictures([picture::comparison(comparison)]);
+    let runs = [0, 1].map(|side| Run::new(&reports[side], timelines[side].as_ref(), Window::WHOLE));
+    page.pictures(picture::side_by_side(&comparison.names, runs));
+    page.table("What differs in the configs", &text::compare::config(comparison));
+    page.table("What differs in the results", &text::compare::results(comparison));
+    page.config("Config of A", &reports[0].config);
+    page.config("Config of B", &reports[1].config);
+    page.finish(&format!("A: {} B: {}", seed(&reports[0].config), seed(&reports[1].config)))
+}
