@@ -128,7 +128,7 @@ pub(crate) struct Pool {
 }
 
 /// A checked [`Cost`](wbsim_hardware::Cost), with the buses' share worked out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Timing {
     pub(crate) blocks: u32,
     pub(crate) key_setup: u64,
@@ -239,28 +239,40 @@ impl Chip {
         self.link.map_or(0, |link| self.cycles_in(link.latency_ns / 1e3))
     }
 
-    /// Which of a core's designs runs a packet, and what that costs.
+    /// Which of a core's designs runs a packet. Fills in what that costs.
     #[inline(always)]
-    pub(crate) fn fit(&self, packet: &Packet, core: usize) -> Result<(usize, Timing), Error> {
+    pub(crate) fn fit(
+        &self,
+        packet: &Packet,
+        core: usize,
+        timing: &mut Timing,
+    ) -> Result<usize, Error> {
         let kind = self.kind(core);
         let Some(place) = kind.mode(packet.function) else {
-            let problem = format_args!("core {core} does not have its function");
-            return Err(Error::in_packet(packet.number, problem));
+            return Err(Error::in_packet(
+                packet.number,
+                format!("core {core} does not have its function"),
+            ));
         };
         let mode = &kind.modes[place];
         let blocks = packet.blocks.map_or(mode.full_batch.blocks, NonZeroU32::get);
         match mode.batches.get(blocks as usize - 1) {
-            Some(&timing) => Ok((place, timing)),
-            None => Ok((place, self.large_batch(mode, blocks, packet.number)?)),
+            Some(known) => *timing = *known,
+            None => *timing = self.large_batch(mode, blocks, packet.number)?,
         }
+        Ok(place)
     }
 
     /// The cost of a packet that may have no core yet: then on the first that has its function.
+    #[inline(always)]
     pub(crate) fn fit_anywhere(&self, packet: &Packet) -> Result<Timing, Error> {
         let first_of_pool = || Some(self.functions[packet.function?.index()].cores[0]);
-        Ok(self.fit(packet, packet.core.or_else(first_of_pool).unwrap_or(0) as usize)?.1)
+        let mut timing = Timing::default();
+        self.fit(packet, packet.core.or_else(first_of_pool).unwrap_or(0) as usize, &mut timing)?;
+        Ok(timing)
     }
 
+    #[inline(never)]
     fn large_batch(&self, mode: &Mode, blocks: u32, packet: u64) -> Result<Timing, Error> {
         match mode.full_batch.blocks {
             full if blocks == full => Ok(mode.full_batch),
@@ -364,7 +376,6 @@ impl Kind {
 
 impl Pool {
     /// What would do in place of a request of so many bytes, if that is too large.
-    #[inline]
     pub(crate) fn refusal_of(&self, bytes: u64) -> Option<String> {
         let one_packet = u64::from(self.smallest_batch).saturating_mul(self.block_bits) / 8;
         if self.chains_blocks && bytes > one_packet {

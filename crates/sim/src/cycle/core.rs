@@ -132,7 +132,7 @@ impl<'a> CoreUnit<'a> {
         if job.mode != self.mode {
             self.switch_to(job.mode);
         }
-        let key = job.packet.key.or(self.key);
+        let key = job.picked.packet.key.or(self.key);
         let flight = &mut self.order[self.results];
         if let (Machine::Data(datapath), Some(payloads), Some(payload)) =
             (&mut self.machine, payloads, &mut flight.payload)
@@ -297,6 +297,6 @@ impl<'a> CoreUnit<'a> {
 fn disagreement(job: &Job, cycle: u64, found: &str, cost: u64) -> Error {
     Error::Contract(format!(
         "core {} disagrees with its cost in cycle {cycle}, at packet {}: {found}, and the cost says {cost}",
-        job.core, job.packet.number
+        job.core, job.picked.packet.number
     ))
 }

@@ -87,7 +87,7 @@ impl<'a> Payloads<'a> {
                  packet in memory; give the workload fewer `blocks`",
                 limits::DATAPATH_PACKET_BYTES
             );
-            return Err(Error::in_packet(job.packet.number, problem));
+            return Err(Error::in_packet(job.picked.packet.number, problem));
         }
         let bytes = match datapath {
             Some(datapath) => datapath.input_block_bytes() * timing.blocks as usize,

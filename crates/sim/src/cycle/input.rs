@@ -4,16 +4,15 @@ use super::core::CoreUnit;
 use super::flight::{Flight, Transfer};
 use super::link::Wire;
 use crate::host::Host;
-use crate::job::{Job, Picked};
+use crate::job::Job;
 use crate::policy::Placer;
 use crate::{Admission, Chip, Error, Record};
 
 /// A packet that has been picked, and is not yet first in line for the input bus.
 struct Inbound {
-    picked: Picked,
-    picked_at: u64,
     /// Under late binding it has its core already.
-    job: Option<Job>,
+    job: Job,
+    picked_at: u64,
 }
 
 pub(super) struct Input<'a> {
@@ -38,8 +37,8 @@ impl<'a> Input<'a> {
 
     /// The number of the first packet between the host and the bus.
     pub(super) fn oldest(&self) -> Option<u64> {
-        let on_link = || Some(self.link.as_ref()?.oldest()?.picked.packet.number);
-        self.head.as_ref().map(|(job, ..)| job.packet.number).or_else(on_link)
+        let on_link = || Some(self.link.as_ref()?.oldest()?.job.picked.packet.number);
+        self.head.as_ref().map(|(job, ..)| job.picked.packet.number).or_else(on_link)
     }
 
     /// Gives the bus to the packet that is first in line, if its core has a free slot.
@@ -80,17 +79,12 @@ impl<'a> Input<'a> {
             None if host.next_chance(|_| 0) > now => None,
             None => self.pick(now, cores, host)?.map(|inbound| (inbound, now)),
         };
-        if let Some((inbound, crossed)) = next {
-            let job = match inbound.job {
-                Some(job) => job,
-                None => {
-                    let job = self.placer.place(&inbound.picked, now)?;
-                    cores[job.core].expected += 1;
-                    job
-                }
-            };
-            self.head =
-                Some((job, Record { picked: inbound.picked_at, crossed, ..job.record() }, now));
+        if let Some((Inbound { mut job, picked_at }, crossed)) = next {
+            if !self.chip.scheduler.admission.binds_late() {
+                self.placer.place(&mut job, now)?;
+                cores[job.core].expected += 1;
+            }
+            self.head = Some((job, Record { picked: picked_at, crossed, ..job.record() }, now));
         }
         Ok(())
     }
@@ -112,11 +106,17 @@ impl<'a> Input<'a> {
         let has_open_core = |packet: &_| {
             self.placer.least_over_cores(packet, |core| u64::from(!is_open(core))) == 0
         };
-        let Some(picked) = host.pick(now, has_open_core)? else { return Ok(None) };
-        let late = scheduler.admission.binds_late();
-        let job = late.then(|| self.placer.place_late(&picked, now, is_open)).transpose()?;
-        job.iter().for_each(|job| cores[job.core].expected += 1);
-        Ok(Some(Inbound { picked, picked_at: now, job }))
+        let mut job = Job::default();
+        if !host.pick(now, has_open_core, &mut job.picked)? {
+            return Ok(None);
+        }
+        if scheduler.admission.binds_late() {
+            self.placer.place_late(&mut job, now, is_open)?;
+            cores[job.core].expected += 1;
+        } else if self.link.is_some() {
+            job.timing = self.chip.fit_anywhere(&job.picked.packet)?;
+        }
+        Ok(Some(Inbound { job, picked_at: now }))
     }
 
     /// Picks packets for the link, for as long as it has time in this cycle and the FIFO has room.
@@ -131,12 +131,9 @@ impl<'a> Input<'a> {
             && let Some(inbound) = self.pick(now, cores, host)?
             && let Some(link) = &mut self.link
         {
-            let packet = inbound.picked.packet;
-            let timing = inbound
-                .job
-                .map_or_else(|| self.chip.fit_anywhere(&packet), |job| Ok(job.timing))?;
+            let (number, bits) = (inbound.job.picked.packet.number, inbound.job.timing.input_bits);
             link.free_slots -= 1;
-            link.send(inbound, packet.number, timing.input_bits)?;
+            link.send(inbound, number, bits)?;
         }
         Ok(())
     }

@@ -54,41 +54,37 @@ impl<'a> Dispatcher<'a> {
         self.link.as_ref().map_or(self.bus_free, |link| link.end_cycle.max(link.fifo.free_at()))
     }
 
-    /// The next packet to enter, with its times up to `loaded`. `None` once all have left.
+    /// Gives the next packet to enter, and its times up to `loaded`. False once all have left.
     #[inline(always)]
     pub(super) fn next(
         &mut self,
         host: &mut Host<'_>,
         cores: &mut impl Cores,
-    ) -> Result<Option<(Job, Record)>, Error> {
-        let Some((picked, now)) = self.pick(host, cores)? else { return Ok(None) };
-        let (job, crossed, head);
-        if self.admission.binds_late() {
+        job: &mut Job,
+        record: &mut Record,
+    ) -> Result<bool, Error> {
+        let now = self.pick(host, cores, &mut job.picked)?;
+        if now == NEVER {
+            return Ok(false);
+        }
+        let (mut crossed, admission) = (now, self.admission);
+        if admission.binds_late() {
             self.finishes.tell(&mut self.placer, now);
-            let admission = self.admission;
-            job = self
-                .placer
-                .place_late(&picked, now, |core| opens_at(admission, cores, core) <= now)?;
-            crossed = self
-                .link
-                .as_mut()
-                .map_or(now, |link| link.cross(now, job.timing.input_bits) + link.latency);
-            head = crossed.max(self.bus_free);
-        } else {
-            crossed = match &mut self.link {
-                Some(link) => {
-                    link.cross(now, self.chip.fit_anywhere(&picked.packet)?.input_bits)
-                        + link.latency
-                }
-                None => now,
-            };
-            head = crossed.max(self.bus_free);
+            self.placer.place_late(job, now, |core| opens_at(admission, cores, core) <= now)?;
+        } else if self.link.is_some() {
+            job.timing = self.chip.fit_anywhere(&job.picked.packet)?;
+        }
+        if let Some(link) = &mut self.link {
+            crossed = link.cross(now, job.timing.input_bits) + link.latency;
+        }
+        let head = crossed.max(self.bus_free);
+        if !admission.binds_late() {
             while cores.decide_by(head, host, &mut self.finishes)? {}
             self.finishes.tell(&mut self.placer, head);
-            job = self.placer.place(&picked, head)?;
+            self.placer.place(job, head)?;
         }
         if head > limits::CYCLE {
-            return Err(Error::TooLong { packet: job.packet.number });
+            return Err(Error::TooLong { packet: job.picked.packet.number });
         }
         while cores.slot_free_at(job.core) == NEVER {
             let decided = cores.decide_by(NEVER, host, &mut self.finishes)?;
@@ -99,18 +95,19 @@ impl<'a> Dispatcher<'a> {
         if let Some(link) = &mut self.link {
             link.fifo.take_until(self.bus_free);
         }
-        let record = Record { picked: now, crossed, accept, loaded: self.bus_free, ..job.record() };
-        host.accepted(&job, &record, head)?;
-        Ok(Some((job, record)))
+        *record = Record { picked: now, crossed, accept, loaded: self.bus_free, ..job.record() };
+        host.accepted(job, record, head)?;
+        Ok(true)
     }
 
-    /// Goes forward in time until the arbiter picks a packet.
+    /// Goes forward in time until the arbiter picks a packet, and returns that cycle or [`NEVER`].
     #[inline(always)]
     fn pick(
         &mut self,
         host: &mut Host<'_>,
         cores: &mut impl Cores,
-    ) -> Result<Option<(Picked, u64)>, Error> {
+        picked: &mut Picked,
+    ) -> Result<u64, Error> {
         let mut earliest = self.way_in_free_at();
         loop {
             let now = earliest.max(host.next_chance(|packet| self.may_go_at(packet, cores)));
@@ -118,11 +115,10 @@ impl<'a> Dispatcher<'a> {
             if cores.decide_by(now, host, &mut self.finishes)? {
                 continue;
             }
-            if now == NEVER {
-                return Ok(None);
-            }
-            if let Some(picked) = host.pick(now, |packet| self.may_go_at(packet, cores) <= now)? {
-                return Ok(Some((picked, now)));
+            if now == NEVER
+                || host.pick(now, |packet| self.may_go_at(packet, cores) <= now, picked)?
+            {
+                return Ok(now);
             }
             earliest = now;
         }

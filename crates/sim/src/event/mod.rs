@@ -21,8 +21,9 @@ use self::one_pass::OnePass;
 use self::period::PeriodFinder;
 use self::recycler::Recycler;
 use crate::host::Host;
+use crate::job::Job;
 use crate::policy::Placer;
-use crate::{Chip, Error, Order};
+use crate::{Chip, Error, Order, Record};
 
 pub(crate) fn run<'a>(
     chip: &'a Chip,
@@ -44,8 +45,9 @@ fn run_in_order_of_time(
     mut dispatcher: Dispatcher<'_>,
 ) -> Result<(), Error> {
     let mut recycler = Recycler::new(chip);
-    while let Some((job, record)) = dispatcher.next(host, &mut recycler)? {
-        recycler.take(job, record, &mut dispatcher.finishes);
+    let (mut job, mut record) = (Job::default(), Record::default());
+    while dispatcher.next(host, &mut recycler, &mut job, &mut record)? {
+        recycler.take(&job, &record, &mut dispatcher.finishes);
     }
     Ok(())
 }
@@ -58,7 +60,8 @@ fn run_in_one_pass(
 ) -> Result<(), Error> {
     let mut cores = OnePass::new(chip);
     let mut finder = PeriodFinder::new(chip);
-    while let Some((job, mut record)) = dispatcher.next(host, &mut cores)? {
+    let (mut job, mut record) = (Job::default(), Record::default());
+    while dispatcher.next(host, &mut cores, &mut job, &mut record)? {
         cores.time(&job, &mut record)?;
         dispatcher.finishes.add(record.finish, job.core);
         host.delivered(&job, &record)?;

@@ -102,7 +102,7 @@ impl PeriodFinder {
             state.clear();
             cores.visit(&mut Describe(state, now));
             dispatcher.visit(&mut Describe(state, now));
-            dispatcher.placer.describe(&job.packet, state)
+            dispatcher.placer.describe(&job.picked.packet, state)
         };
         if let Some(earlier) = &self.earlier {
             self.period.push((job, record));

@@ -14,6 +14,7 @@ use crate::job::Job;
 use crate::{Chip, Error, NEVER, Record, Scheduler};
 
 /// A packet between its acceptance and its grant of the output bus.
+#[derive(Default)]
 struct Flight {
     /// Its place in the order of entry.
     entry: u64,
@@ -99,15 +100,17 @@ impl Recycler {
 
     /// Takes a packet that has its times up to `loaded`.
     #[inline(always)]
-    pub(super) fn take(&mut self, job: Job, record: Record, finishes: &mut Finishes) {
+    pub(super) fn take(&mut self, job: &Job, record: &Record, finishes: &mut Finishes) {
         let (core, stream) = (job.core, self.scheduler.stream(record.tenant));
-        let flight = Flight { entry: self.entries, ready: NEVER, job, record };
+        let place = self.unused_flights.pop().unwrap_or_else(|| {
+            self.flights.push(Flight::default());
+            self.flights.len() as u32 - 1
+        });
+        let flight = &mut self.flights[place as usize];
+        (flight.entry, flight.ready) = (self.entries, NEVER);
+        flight.job = *job;
+        flight.record = *record;
         self.entries += 1;
-        let place = self.unused_flights.pop().unwrap_or(self.flights.len() as u32);
-        match self.flights.get_mut(place as usize) {
-            Some(unused) => *unused = flight,
-            None => self.flights.push(flight),
-        }
         if self.streams.len() <= stream {
             self.streams.resize_with(stream + 1, VecDeque::new);
         }

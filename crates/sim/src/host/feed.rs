@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 
 use super::closed_loops::ClosedLoops;
-use super::pending::Pending;
 use super::rebalance::deal_out;
+use crate::job::{Picked, owner};
 use crate::workload::{Backlog, Until, Workload};
 use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
 
@@ -18,7 +18,7 @@ pub(crate) struct Feed<'a> {
     packets_ahead: Vec<Packet>,
     loops: ClosedLoops,
     /// The rest of a rebalanced window.
-    dealt: VecDeque<Pending>,
+    dealt: VecDeque<Picked>,
     /// The arrival of the request that [`take`](Self::take) gives next, or [`NEVER`].
     pub(super) next_arrival: u64,
     pub(super) tenant_count: usize,
@@ -80,28 +80,29 @@ impl<'a> Feed<'a> {
         self.chip.scheduler.rebalance_window > 1
     }
 
-    /// The request that arrives at `next_arrival`, which must not be [`NEVER`].
+    /// Gives the first packet of the request that arrives at `next_arrival`, which is not [`NEVER`].
     #[inline(always)]
-    pub(super) fn take(&mut self) -> Result<Pending, Error> {
-        if self.rebalances() { self.take_dealt() } else { self.take_soonest() }
+    pub(super) fn take(&mut self, first: &mut Picked) -> Result<(), Error> {
+        if self.rebalances() { self.take_dealt(first) } else { self.take_soonest(first) }
     }
 
     #[inline(never)]
-    fn take_dealt(&mut self) -> Result<Pending, Error> {
-        let pending = self.dealt.pop_front().expect("a window is dealt while requests remain");
-        self.deal_window()?;
-        Ok(pending)
+    fn take_dealt(&mut self, first: &mut Picked) -> Result<(), Error> {
+        *first = self.dealt.pop_front().expect("a window is dealt while requests remain");
+        self.deal_window()
     }
 
     fn deal_window(&mut self) -> Result<(), Error> {
         if self.dealt.is_empty() {
             let (mut window, size) = (Vec::new(), self.chip.scheduler.rebalance_window as usize);
             while window.len() < size && self.soonest() != NEVER {
-                window.push(self.take_soonest()?);
+                let mut first = Picked::default();
+                self.take_soonest(&mut first)?;
+                window.push(first);
             }
             self.dealt = deal_out(window);
         }
-        self.next_arrival = self.dealt.front().map_or(NEVER, |first| first.next.packet.arrival);
+        self.next_arrival = self.dealt.front().map_or(NEVER, |first| first.packet.arrival);
         Ok(())
     }
 
@@ -114,47 +115,47 @@ impl<'a> Feed<'a> {
     }
 
     #[inline(always)]
-    fn take_soonest(&mut self) -> Result<Pending, Error> {
-        let open = self.ahead.get(self.place);
-        let leads = |&(arrival, tenant): &(u64, TenantId)| {
-            open.is_none_or(|open| (arrival, Some(tenant)) < (open.arrival, open.tenant))
-        };
-        let request = match self.loops.soonest().filter(leads) {
-            Some((arrival, tenant)) => self.take_from_loop(arrival, tenant)?,
-            None => {
-                self.place += 1;
-                self.ahead[self.place - 1]
-            }
-        };
-        if !(self.last_arrival..=limits::CYCLE).contains(&request.arrival)
-            || request.tenant.is_some_and(|tenant| usize::from(tenant) >= self.tenant_count)
-        {
-            return Err(self.refusal(request.arrival));
+    fn take_soonest(&mut self, first: &mut Picked) -> Result<(), Error> {
+        if !(self.loops.exist() && self.take_from_loop(first)?) {
+            self.place += 1;
+            first.begin(self.chip, &self.ahead[self.place - 1], self.requests, self.packets)?;
         }
-        self.last_arrival = request.arrival;
-        let mut pending = Pending::new(self.chip, &request, self.requests, self.packets)?;
-        if self.packets.saturating_add(pending.next.packets_left + 1) < self.unchecked {
+        let Packet { arrival, tenant, .. } = first.packet;
+        if !(self.last_arrival..=limits::CYCLE).contains(&arrival)
+            || owner(tenant) > self.tenant_count
+        {
+            return Err(self.refusal(arrival));
+        }
+        self.last_arrival = arrival;
+        if self.packets.saturating_add(first.packets_left + 1) < self.unchecked {
             self.requests += 1;
-            self.packets += pending.next.packets_left + 1;
+            self.packets += first.packets_left + 1;
         } else {
-            pending = self.count_near_limits(pending)?;
+            self.count_near_limits(first)?;
         }
         if self.place == self.ahead.len() && self.place > 0 {
             self.read_ahead()?;
         }
         self.next_arrival = self.soonest();
-        Ok(pending)
+        Ok(())
     }
 
+    /// False if the next request is not a closed loop's.
     #[inline(never)]
-    fn take_from_loop(&mut self, arrival: u64, tenant: TenantId) -> Result<Request, Error> {
+    fn take_from_loop(&mut self, first: &mut Picked) -> Result<bool, Error> {
+        let open = self.ahead.get(self.place);
+        let leads = |&(arrival, tenant): &(u64, TenantId)| {
+            open.is_none_or(|open| (arrival, Some(tenant)) < (open.arrival, open.tenant))
+        };
+        let Some((arrival, tenant)) = self.loops.soonest().filter(leads) else { return Ok(false) };
         self.loops.remove_soonest();
         let Some(request) = self.workload.next_in_loop(tenant) else {
             return Err(Error::Contract(format!(
                 "the closed loop of tenant {tenant} gave no request"
             )));
         };
-        Ok(Request { arrival, tenant: Some(tenant), ..request })
+        let request = Request { arrival, tenant: Some(tenant), ..request };
+        first.begin(self.chip, &request, self.requests, self.packets).map(|()| true)
     }
 
     #[cold]
@@ -172,15 +173,15 @@ impl<'a> Feed<'a> {
     }
 
     #[inline(never)]
-    fn count_near_limits(&mut self, mut pending: Pending) -> Result<Pending, Error> {
+    fn count_near_limits(&mut self, first: &mut Picked) -> Result<(), Error> {
         let left = |limit: Option<u64>, used: u64| limit.unwrap_or(u64::MAX) - used;
         let (packets, blocks) =
             (left(self.until.packets, self.packets), left(self.until.blocks, self.blocks));
-        self.blocks += pending.limit(self.chip, packets, blocks)?;
+        self.blocks += first.limit(self.chip, packets, blocks)?;
         self.requests += 1;
-        self.packets += pending.next.packets_left + 1;
+        self.packets += first.packets_left + 1;
         self.end_at_limits();
-        Ok(pending)
+        Ok(())
     }
 
     fn end_at_limits(&mut self) {
@@ -226,7 +227,7 @@ impl<'a> Feed<'a> {
 
     /// The earliest arrival of a request that has not been taken.
     pub(super) fn oldest_arrival(&self) -> u64 {
-        self.dealt.iter().map(|pending| pending.next.packet.arrival).fold(self.soonest(), u64::min)
+        self.dealt.iter().map(|pending| pending.packet.arrival).fold(self.soonest(), u64::min)
     }
 
     #[inline]

@@ -4,13 +4,12 @@
 //! out, and tells it when that packet has entered the chip and when its result is back.
 
 mod closed_loops;
+mod cutting;
 mod feed;
-mod pending;
 mod queues;
 mod rebalance;
 
 pub(crate) use self::feed::Feed;
-use self::pending::Pending;
 use self::queues::Queues;
 use crate::arbiter::Arbiter;
 use crate::job::{Job, Picked, owner};
@@ -28,7 +27,8 @@ pub(crate) struct Host<'a> {
     /// `None` where packets simply go in the order of arrival. Then only the request that is being
     /// sent is in memory, however many wait.
     queues: Option<Box<Queues<'a>>>,
-    sending: Option<Pending>,
+    /// Without queues, the latest packet of the last request that had several.
+    sending: Picked,
     /// Without tenants there is one queue, and only its first request matters.
     has_tenants: bool,
     statistics: Statistics<'a>,
@@ -66,7 +66,7 @@ impl<'a> Host<'a> {
             || (has_tenants && chip.scheduler.arbitration != Arbitration::Fifo);
         Self {
             queues: needs_queues.then(|| Box::new(Queues::new(chip, arbiter))),
-            sending: None,
+            sending: Picked::default(),
             has_tenants,
             statistics: Statistics::new(chip, warmup_packets),
             feed,
@@ -82,7 +82,7 @@ impl<'a> Host<'a> {
     #[inline(always)]
     pub(crate) fn next_chance(&self, opens: impl Fn(&Packet) -> u64) -> u64 {
         match &self.queues {
-            None if self.sending.is_some() => 0,
+            None if self.sending.packets_left > 0 => 0,
             None => self.feed.next_arrival,
             Some(queues) => {
                 let sees_arrivals = self.has_tenants || queues.heads().is_empty();
@@ -92,28 +92,30 @@ impl<'a> Host<'a> {
         }
     }
 
-    /// The packet that goes in cycle `now`, if any. Every request that is done by then must have
-    /// been reported. `may_go` is asked only under late binding.
+    /// Gives the packet that goes in cycle `now`, or returns false. Every request that is done by
+    /// then must have been reported. `may_go` is asked only under late binding.
     #[inline(always)]
     pub(crate) fn pick(
         &mut self,
         now: u64,
         may_go: impl Fn(&Packet) -> bool,
-    ) -> Result<Option<Picked>, Error> {
+        picked: &mut Picked,
+    ) -> Result<bool, Error> {
         if self.queues.is_some() {
-            return self.pick_from_queues(now, may_go);
+            return self.pick_from_queues(now, may_go, picked);
         }
-        let mut pending = match self.sending.take() {
-            Some(pending) => pending,
-            None if self.feed.next_arrival <= now => self.feed.take()?,
-            None => return Ok(None),
-        };
-        let picked = pending.next;
-        if picked.packets_left > 0 {
-            pending.advance(1);
-            self.sending = Some(pending);
+        if self.sending.packets_left > 0 {
+            self.sending.advance(1);
+            *picked = self.sending;
+        } else if self.feed.next_arrival <= now {
+            self.feed.take(picked)?;
+            if picked.packets_left > 0 {
+                self.sending = *picked;
+            }
+        } else {
+            return Ok(false);
         }
-        Ok(Some(picked))
+        Ok(true)
     }
 
     #[inline(never)]
@@ -121,12 +123,18 @@ impl<'a> Host<'a> {
         &mut self,
         now: u64,
         may_go: impl Fn(&Packet) -> bool,
-    ) -> Result<Option<Picked>, Error> {
-        let Some(queues) = &mut self.queues else { return Ok(None) };
+        picked: &mut Picked,
+    ) -> Result<bool, Error> {
+        let Some(queues) = &mut self.queues else { return Ok(false) };
         while self.feed.next_arrival <= now && (self.has_tenants || queues.heads().is_empty()) {
-            queues.push(self.feed.take()?, self.feed.workload)?;
+            self.feed.take(picked)?;
+            let is_alone = self.feed.next_arrival > now && picked.packets_left == 0;
+            if is_alone && queues.lets_pass() && may_go(&picked.packet) {
+                return Ok(true);
+            }
+            queues.push(picked, self.feed.workload)?;
         }
-        queues.pick(now, may_go)
+        queues.pick(now, may_go, picked)
     }
 
     /// A packet has the input bus, in the order of picking. `record` has its times up to `accept`,
@@ -142,7 +150,7 @@ impl<'a> Host<'a> {
             self.observers.tenants(self.feed.workload.tenants());
         }
         if self.observers.want_packets {
-            let packet = job.packet;
+            let packet = job.picked.packet;
             self.observers.tell(|observer| observer.admitted(&packet))?;
         }
         Ok(())
@@ -153,7 +161,7 @@ impl<'a> Host<'a> {
     fn forget_old_turns(&mut self, now: u64) {
         self.statistics.forget_before(self.oldest_arrival);
         let heads = self.queues.iter().flat_map(|queues| queues.heads()).map(|head| head.packet);
-        let waiting = heads.chain(self.sending.map(|pending| pending.next.packet));
+        let waiting = heads.chain((self.sending.packets_left > 0).then_some(self.sending.packet));
         self.oldest_arrival = waiting
             .map(|packet| packet.arrival)
             .fold(now.min(self.feed.oldest_arrival()), u64::min);
@@ -168,7 +176,7 @@ impl<'a> Host<'a> {
             self.feed.done(record.tenant, record.delivered);
         }
         if self.observers.want_requests {
-            let bytes = job.ends_request().then_some(job.request_bytes);
+            let bytes = job.ends_request().then_some(job.picked.request_bytes);
             self.tell_of_delivery(*record, bytes, measured)?;
         }
         self.until_progress -= 1;
@@ -211,9 +219,10 @@ impl<'a> Host<'a> {
             period: 1,
             undisturbed_until: NEVER,
         };
-        if job.packets_left > least && !self.observers.want_packets {
+        if job.picked.packets_left > least && !self.observers.want_packets {
             // The last packet may be short, and ends the request.
-            (stretch.name.0, stretch.packets) = (job.packet.request, job.packets_left - 1);
+            (stretch.name.0, stretch.packets) =
+                (job.picked.packet.request, job.picked.packets_left - 1);
             if let Some(queues) = &self.queues {
                 if !queues.is_steady() || !self.statistics.can_repeat_queued() {
                     return None;
@@ -242,10 +251,10 @@ impl<'a> Host<'a> {
     ) -> Result<(), Error> {
         self.statistics.repeat(period, times, cycles);
         let (job, packets) = (&period[0].0, period.len() as u64 * times);
-        match (&mut self.queues, &mut self.sending) {
-            (Some(queues), _) => queues.advance(owner(job.packet.tenant), packets)?,
-            (None, Some(pending)) => pending.advance(packets),
-            (None, None) => self.feed.skip_backlog(packets),
+        match &mut self.queues {
+            Some(queues) => queues.advance(owner(job.picked.packet.tenant), packets)?,
+            None if self.sending.packets_left > 0 => self.sending.advance(packets),
+            None => self.feed.skip_backlog(packets),
         }
         Ok(())
     }

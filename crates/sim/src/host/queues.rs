@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use super::pending::Pending;
 use crate::arbiter::{Arbiter, Head};
 use crate::job::{Picked, owner};
 use crate::workload::Workload;
@@ -14,7 +13,7 @@ pub(super) struct Queues<'a> {
     /// Which arbiter that is, unless it is a user's own.
     built_in: Option<Arbitration>,
     /// By owner.
-    queues: Vec<(Share, VecDeque<Pending>)>,
+    queues: Vec<(Share, VecDeque<Picked>)>,
     /// Of the queues that are not empty, by owner.
     heads: Vec<Head>,
     admissible: Vec<Head>,
@@ -43,8 +42,8 @@ impl<'a> Queues<'a> {
         &self.heads
     }
 
-    pub(super) fn push(&mut self, pending: Pending, workload: &dyn Workload) -> Result<(), Error> {
-        let packet = &pending.next.packet;
+    pub(super) fn push(&mut self, first: &Picked, workload: &dyn Workload) -> Result<(), Error> {
+        let packet = &first.packet;
         if self.waiting == limits::WAITING_REQUESTS {
             return Err(Error::TooManyWaiting { cycle: packet.arrival });
         }
@@ -55,12 +54,19 @@ impl<'a> Queues<'a> {
             self.queues.push((share, VecDeque::new()));
         }
         let (share, queue) = &mut self.queues[own];
-        queue.push_back(pending);
+        queue.push_back(*first);
         if queue.len() == 1 {
-            let head = head(self.chip, &pending, *share)?;
+            let head = head(self.chip, first, *share)?;
             self.heads.insert(self.place_of(own), head);
         }
         Ok(())
+    }
+
+    /// Whether a packet that may go need not queue: nothing else waits, and a built-in arbiter would
+    /// pick it and learn nothing.
+    #[inline]
+    pub(super) fn lets_pass(&self) -> bool {
+        self.heads.is_empty() && self.built_in.is_some_and(|arbiter| arbiter.learns_nothing_from(1))
     }
 
     fn place_of(&self, own: usize) -> usize {
@@ -73,7 +79,8 @@ impl<'a> Queues<'a> {
         &mut self,
         now: u64,
         may_go: impl Fn(&Packet) -> bool,
-    ) -> Result<Option<Picked>, Error> {
+        picked: &mut Picked,
+    ) -> Result<bool, Error> {
         let mut heads = &self.heads;
         if self.chip.scheduler.admission.binds_late() {
             self.admissible.clear();
@@ -81,7 +88,7 @@ impl<'a> Queues<'a> {
             heads = &self.admissible;
         }
         if heads.is_empty() {
-            return Ok(None);
+            return Ok(false);
         }
         let place = self.arbiter.pick(now, heads);
         let Some(head) = heads.get(place) else {
@@ -91,16 +98,16 @@ impl<'a> Queues<'a> {
             )));
         };
         let own = owner(head.packet.tenant);
-        let picked = self.queues[own].1[0].next;
+        *picked = self.queues[own].1[0];
         self.advance(own, 1)?;
-        Ok(Some(picked))
+        Ok(true)
     }
 
     /// Takes packets off an owner's first request; at most as many as it has.
     pub(super) fn advance(&mut self, own: usize, packets: u64) -> Result<(), Error> {
         let place = self.place_of(own);
         let (share, queue) = &mut self.queues[own];
-        if queue[0].next.packets_left < packets {
+        if queue[0].packets_left < packets {
             queue.pop_front();
             self.waiting -= 1;
         } else {
@@ -120,9 +127,9 @@ impl<'a> Queues<'a> {
 }
 
 #[inline]
-fn head(chip: &Chip, pending: &Pending, share: Share) -> Result<Head, Error> {
-    let Picked { packet, packets_left, .. } = pending.next;
+fn head(chip: &Chip, next: &Picked, share: Share) -> Result<Head, Error> {
+    let Picked { packet, packets_left, turn, .. } = *next;
     let bits = chip.fit_anywhere(&packet)?.payload_bits;
     let Share { priority, weight } = share;
-    Ok(Head { packet, turn: pending.turn, bits, packets_left, priority, weight })
+    Ok(Head { packet, turn, bits, packets_left, priority, weight })
 }

@@ -99,39 +99,42 @@ impl<'a> Placer<'a> {
         packet.function.map_or(&[], |function| &self.chip.pools()[function.index()].cores)
     }
 
-    /// Chooses among all the cores that have the packet's function.
+    /// Completes a job whose packet has been picked, choosing among all the cores of its function.
     #[inline(always)]
-    pub(crate) fn place(&mut self, picked: &Picked, now: u64) -> Result<Job, Error> {
-        let core = match picked.packet.core {
+    pub(crate) fn place(&mut self, job: &mut Job, now: u64) -> Result<(), Error> {
+        let core = match job.picked.packet.core {
             Some(core) => core as usize,
-            None => self.ask_policy(&picked.packet, now, false)?,
+            None => self.ask_policy(&job.picked.packet, now, false)?,
         };
-        self.assign(picked, core)
+        self.assign(job, core)
     }
 
-    /// Late binding: chooses among the cores that can take the packet now, of which there is one.
+    /// The same for late binding: among the cores that can take it now, of which there is one.
+    #[inline(never)]
     pub(crate) fn place_late(
         &mut self,
-        picked: &Picked,
+        job: &mut Job,
         now: u64,
         is_open: impl Fn(usize) -> bool,
-    ) -> Result<Job, Error> {
-        let packet = &picked.packet;
+    ) -> Result<(), Error> {
+        let packet = &job.picked.packet;
         let core = match self.only_core(packet) {
             Some(core) if packet.core.is_some() => core,
             only => {
-                let pool = self.pool(packet);
-                self.open_cores.clear();
-                match only {
-                    Some(core) => self.open_cores.push(core as u32),
-                    None => {
-                        self.open_cores.extend(pool.iter().filter(|&&core| is_open(core as usize)))
-                    }
+                let bound = only.map(|core| [core as u32]);
+                let cores = bound.as_ref().map_or(self.pool(packet), |core| &core[..]);
+                // Written without a branch, since which cores are open cannot be guessed.
+                self.open_cores.resize(cores.len(), 0);
+                let mut open = 0;
+                for &core in cores {
+                    self.open_cores[open] = core;
+                    open += usize::from(is_open(core as usize));
                 }
+                self.open_cores.truncate(open);
                 self.ask_policy(packet, now, true)?
             }
         };
-        self.assign(picked, core)
+        self.assign(job, core)
     }
 
     #[inline(always)]
@@ -147,7 +150,7 @@ impl<'a> Placer<'a> {
             Candidates { now, cores, views: &self.views, keys: &self.keys, least_loaded };
         let core = policy.place(packet, &candidates);
         let is_candidate = if only_open {
-            cores.iter().any(|&open| open as usize == core)
+            cores.iter().fold(false, |found, &open| found | (open as usize == core))
         } else {
             self.cores
                 .get(core)
@@ -157,12 +160,12 @@ impl<'a> Placer<'a> {
     }
 
     #[inline(always)]
-    fn assign(&mut self, picked: &Picked, core: usize) -> Result<Job, Error> {
-        let Picked { mut packet, packets_left, mut request_bytes } = *picked;
-        let (mode, timing) = self.chip.fit(&packet, core)?;
+    fn assign(&mut self, job: &mut Job, core: usize) -> Result<(), Error> {
+        let Job { picked: Picked { packet, request_bytes, .. }, timing, .. } = job;
+        let mode = self.chip.fit(packet, core, timing)?;
         (packet.core, packet.blocks) = (Some(core as u32), NonZeroU32::new(timing.blocks));
-        if request_bytes == 0 {
-            request_bytes = timing.payload_bits.div_ceil(8);
+        if *request_bytes == 0 {
+            *request_bytes = timing.payload_bits.div_ceil(8);
         }
         let state = &mut self.cores[core];
         let behind = state.last_owner.replace(owner(packet.tenant) as u16);
@@ -181,19 +184,9 @@ impl<'a> Placer<'a> {
             self.placed += 1;
             self.rerank(core);
         }
-        let held_keys = self.keys.count(core);
-        Ok(Job {
-            packet,
-            packets_left,
-            request_bytes,
-            core,
-            mode,
-            timing,
-            setup,
-            new_key,
-            held_keys,
-            behind,
-        })
+        (job.core, job.mode, job.setup, job.behind) = (core, mode, setup, behind);
+        (job.new_key, job.held_keys) = (new_key, self.keys.count(core));
+        Ok(())
     }
 
     /// Appends what decides the cores and costs of further packets like this one, but for the order

@@ -87,7 +87,7 @@ impl<'a> Statistics<'a> {
         let measured = self.packets >= self.warmup_packets;
         let (account, times) = (&mut self.accounts[owner(record.tenant)], &mut self.times);
         if job.ends_request() {
-            account.done(record, job.request_bytes, times.origin, measured);
+            account.done(record, job.picked.request_bytes, times.origin, measured);
         }
         if measured {
             self.transit.record(record.retired - record.accept);
@@ -109,7 +109,7 @@ impl<'a> Statistics<'a> {
         self.packets += times;
         if job.ends_request() {
             self.requests += times;
-            self.request_bytes += u128::from(job.request_bytes) * u128::from(times);
+            self.request_bytes += u128::from(job.picked.request_bytes) * u128::from(times);
         }
         if !measured {
             return self.warmup.add(record, &job.timing, times);
@@ -150,7 +150,7 @@ impl<'a> Statistics<'a> {
             }
             if job.ends_request() {
                 let account = &mut self.accounts[owner(record.tenant)];
-                account.done_again(record, job.request_bytes, times, cycles, measured);
+                account.done_again(record, job.picked.request_bytes, times, cycles, measured);
             }
         }
         self.accounts[owner(period[0].1.tenant)].last_picked += times * cycles;

@@ -1,0 +1,84 @@
+//! Cuts a request into packets, which it gives out one by one.
+
+use std::num::NonZeroU32;
+
+use crate::job::Picked;
+use crate::{Chip, Error, Packet, Request, limits};
+
+impl Picked {
+    /// Checks a request against the chip, and becomes its first packet.
+    #[inline(always)]
+    pub(super) fn begin(
+        &mut self,
+        chip: &Chip,
+        request: &Request,
+        number: u64,
+        first_packet: u64,
+    ) -> Result<(), Error> {
+        self.packet = Packet { number: first_packet, request: number, ..request.packet() };
+        (self.packets_left, self.last_blocks, self.request_bytes, self.turn) = (0, None, 0, number);
+        if let Some(core) = request.core {
+            return match core as usize {
+                core if core < chip.core_count() => Ok(()),
+                core => Err(Error::no_such_core(first_packet, core, chip.core_count())),
+            };
+        }
+        let Some(pool) = request.function.and_then(|id| chip.pools().get(id.index())) else {
+            return Err(Error::in_packet(
+                first_packet,
+                "names no core and no function of this chip",
+            ));
+        };
+        self.packet.blocks = request.blocks.or(NonZeroU32::new(pool.smallest_batch));
+        if let Some(bytes) = request.bytes.map(u64::from) {
+            if (pool.chains_blocks || bytes > limits::REQUEST_BYTES)
+                && let Some(expected) = pool.refusal_of(bytes)
+            {
+                return Err(refusal(number, bytes, &expected));
+            }
+            self.request_bytes = bytes;
+            self.cut((bytes * 8).div_ceil(pool.block_bits), pool.smallest_batch);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, blocks: u64, batch: u32) {
+        let batch = u64::from(batch);
+        self.packets_left = if blocks <= batch { 0 } else { (blocks - 1) / batch };
+        self.last_blocks = NonZeroU32::new((blocks - self.packets_left * batch) as u32);
+        if self.packets_left == 0 {
+            self.packet.blocks = self.last_blocks;
+        }
+    }
+
+    /// Cuts off what passes these limits, which are above 0, and returns the blocks that are left.
+    pub(super) fn limit(&mut self, chip: &Chip, packets: u64, blocks: u64) -> Result<u64, Error> {
+        let first = chip.fit_anywhere(&self.packet)?;
+        let batch = u64::from(first.blocks);
+        let last = self.last_blocks.map_or(batch, |blocks| u64::from(blocks.get()));
+        let whole = self.packets_left * batch + last;
+        let kept = whole.min(blocks).min(packets.saturating_mul(batch));
+        if kept < whole {
+            self.cut(kept, first.blocks);
+            let kept_bytes = (kept * (first.payload_bits / batch)).div_ceil(8);
+            self.request_bytes = self.request_bytes.min(kept_bytes);
+        }
+        Ok(kept)
+    }
+
+    /// Moves on by so many packets, which must not pass the last.
+    #[inline]
+    pub(super) fn advance(&mut self, packets: u64) {
+        self.packet.number += packets;
+        self.packets_left -= packets;
+        if self.packets_left == 0 {
+            self.packet.blocks = self.last_blocks;
+        }
+    }
+}
+
+#[cold]
+fn refusal(request: u64, bytes: u64, expected: &str) -> Error {
+    Error::Workload(format!("request {request}: found {bytes} bytes, expected {expected}"))
+}
