@@ -84,9 +84,9 @@ fn of_a_log_it_says_that_it_is_short_and_that_the_answer_is_only_its_own() {
     let rows: String = (0..200).map(|row| format!("{},640,web\n", 10 * row)).collect();
     sandbox.write("log.csv", format!("time_us,bytes,tenant\n{rows}"));
     let line = "capacity siwb --requests log.csv --subject-to tenants.web.latency_p99_us<50";
-    // Ten arrivals beyond the 99th percentile take a thousand.
+    // Five arrivals beyond the 99th percentile take 500.
     let too_few = sandbox.json(line)["too_few"][0].take();
-    assert_eq!([&too_few["times_as_long"], &too_few["requests_needed"]], [5, 1000]);
+    assert_eq!([&too_few["times_as_long"], &too_few["requests_needed"]], [3, 600]);
     let text = sandbox.ok(line);
     assert!(text.contains("too few") && text.contains("holds for this log"), "{text}");
 }

@@ -6,6 +6,7 @@ mod cipher;
 mod cluster;
 mod compare;
 mod completions;
+mod conclusions;
 mod configs;
 mod damaged;
 mod datapath;

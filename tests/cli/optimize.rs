@@ -104,3 +104,21 @@ fn an_unknown_or_absent_metric_is_refused() {
         &["no point has a value for area_mm2"],
     );
 }
+
+#[test]
+fn stopping_at_the_first_that_passes_finds_the_same_design_on_any_threads() {
+    let sandbox = Sandbox::new();
+    let line = format!(
+        "{SEARCH} --vary scheduler.dispatch=in-order,out-of-order --subject-to latency_p99_us<2"
+    );
+    let early = sandbox.json(&format!("{line} --stop-at-first --jobs 1"));
+    assert_eq!(early, sandbox.json(&format!("{line} --stop-at-first --jobs 7")));
+    assert_eq!(early["best"], sandbox.json(&line)["best"]);
+    let points = early["points"].as_array().unwrap();
+    assert!(points.len() < 36);
+    assert!(
+        points.iter().all(|point| real(&point["area_mm2"]) <= real(&early["best"]["area_mm2"]))
+    );
+    let by_power = line.replace("area_mm2", "power_mw");
+    sandbox.refused(&format!("{by_power} --stop-at-first"), &["--minimize area_mm2"]);
+}

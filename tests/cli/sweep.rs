@@ -157,3 +157,39 @@ fn a_killed_sweep_resumes_and_no_second_worker_shares_its_file() {
     assert!(sandbox.text("out.csv") == sandbox.ok(&line.replace("out.csv", "whole.csv")));
     assert_eq!(sandbox.files(), ["out.csv", "whole.csv"]);
 }
+
+#[test]
+fn a_range_of_fractions_is_exact_at_both_ends() {
+    let (sandbox, line) = (Sandbox::new(), "sweep siwb --set workload.packets=9 --vary");
+    for (range, values) in [
+        ("0.5..2:0.5", json!([0.5, 1, 1.5, 2])),
+        ("0.1..0.3:0.1", json!([0.1, 0.2, 0.3])),
+        ("1..1.14:0.07,3..4", json!([1, 1.07, 1.14, 3, 4])),
+    ] {
+        let sweep = sandbox.json(&format!("{line} workload.rate_gbps={range}"));
+        assert_eq!(sweep["axes"][0]["values"], values);
+    }
+    sandbox.refused(&format!("{line} workload.rate_gbps=0.5..2"), &["FROM..TO:STEP"]);
+    sandbox.refused(&format!("{line} workload.rate_gbps=0.5..2:0.0"), &["rising"]);
+    sandbox.refused(&format!("{line} cores.0.count=1..2:0.5"), &["whole numbers"]);
+}
+
+#[test]
+fn a_percentile_of_repeats_is_that_of_all_their_requests() {
+    let (sandbox, chip) =
+        (Sandbox::new(), "siwb --set workload.rate_gbps=17 --set workload.packets=200");
+    let mut latencies: Vec<u64> = Vec::new();
+    for seed in 1..=3 {
+        sandbox.ok(&format!("run {chip} --set workload.seed={seed} --request-log {seed}.csv"));
+        for row in sandbox.text(&format!("{seed}.csv")).lines().skip(1) {
+            let cell = |place| row.split(',').nth(place).unwrap().parse::<u64>().unwrap();
+            latencies.push(cell(4) - cell(3));
+        }
+    }
+    latencies.sort();
+    let line = format!("sweep {chip} --vary workload.seed=1 --repeats 3");
+    assert_eq!(sandbox.json(&line)["points"][0]["latency_p99_cycles"], latencies[593]);
+    // Three runs have the 500 arrivals that a p99 needs.
+    assert!(!sandbox.ok(&line).contains("too few"));
+    assert!(sandbox.ok(&line.replace("--repeats 3", "--repeats 2")).contains("too few arrivals"));
+}

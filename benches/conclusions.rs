@@ -1,0 +1,173 @@
+//! Counts how often a run's conclusions are wrong, against experiments and a formula.
+//!
+//! `cargo bench --bench conclusions` prints the figures of docs/capacity.md and docs/sweeps.md.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use wbsim::sim::{Fidelity, Resource, Summary};
+use wbsim::{Config, Error};
+use wbsim_study::search::Plain;
+use wbsim_study::sweep::{Axis, Sweep};
+
+const CHIPS: u64 = 300;
+const PACKETS: u64 = 10_000;
+const TRIALS: u64 = 200;
+
+/// Knuth's linear congruential generator.
+struct Dice(u64);
+
+impl Dice {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        choices[(self.0 >> 33) as usize % choices.len()].clone()
+    }
+}
+
+/// Its workload offers 1 Gbit/s.
+fn random_chip(number: u64) -> Value {
+    let dice = &mut Dice(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let groups = dice.pick(&[1, 1, 2]);
+    let group = |_| {
+        let (count, cycles) = (dice.pick(&[1, 2, 4, 8, 12]), dice.pick(&[12, 40, 212, 688]));
+        json!({ "engine": "fixed", "count": count, "cycles": cycles, "blocks": 4 })
+    };
+    let mut chip = json!({ "cores": (0..groups).map(group).collect::<Value>() });
+    chip["scheduler"] = json!({
+        "dispatch": dice.pick(&["out-of-order", "out-of-order", "in-order"]),
+        "admission": dice.pick(&["first-in-line", "first-in-line", "free-slot", "idle-core"]),
+        "input_buffer": dice.pick(&[1, 1, 2, 8, 32]),
+        "output_buffer": dice.pick(&[0, 1, 1, 4]),
+        "shared_output_buffer": dice.pick(&[0, 0, 0, 8]),
+        "bus_bits": dice.pick(&[32, 128, 128]),
+    });
+    if dice.pick(&[true, false, false]) {
+        chip["link"] =
+            json!({ "rate_gbps": dice.pick(&[4, 16, 64]), "latency_ns": dice.pick(&[0, 500]) });
+    }
+    chip["workload"] = if dice.pick(&[true, false]) {
+        json!({ "generator": dice.pick(&["round-robin", "uniform", "zipf"]), "rate_gbps": 1 })
+    } else {
+        let scheduler = &mut chip["scheduler"];
+        scheduler["order"] = dice.pick(&["global", "per-tenant"]).into();
+        scheduler["arbitration"] = dice.pick(&["fifo", "priority", "weighted-fair"]).into();
+        scheduler["placement"] = dice.pick(&["least-loaded", "round-robin"]).into();
+        let bytes = dice.pick(&[64, 256]);
+        json!({ "tenants": [{ "rate_gbps": 0.3, "priority": 1 }, { "rate_gbps": 0.7, "request_bytes": bytes }] })
+    };
+    chip["workload"]["seed"] = number.into();
+    chip
+}
+
+fn run(chip: &Value, load_scale: f64, packets: u64) -> Result<Summary, Error> {
+    let mut chip = chip.clone();
+    chip["workload"]["load_scale"] = load_scale.into();
+    chip["workload"]["packets"] = packets.into();
+    Ok(Config::from_json("chip", &chip.to_string())?.check()?.run()?.summary)
+}
+
+/// The throughput when nearly everything arrives at once.
+fn saturation(chip: &Value, packets: u64) -> Result<f64, Error> {
+    Ok(run(chip, 1e5, packets)?.throughput_gbps)
+}
+
+/// The chip with more of one resource, or with as little waiting for order as buffers allow.
+fn relieved(chip: &Value, resource: Resource) -> Value {
+    let mut chip = chip.clone();
+    let scale = |value: &mut Value, by: f64| {
+        *value = ((value.as_f64().unwrap_or(32.0) * by) as u64).into();
+    };
+    match resource {
+        Resource::Core => {
+            let groups = chip["cores"].as_array_mut().into_iter().flatten();
+            groups.for_each(|group| scale(&mut group["cycles"], 0.5));
+        }
+        Resource::InputBus => {
+            ["bus_bits", "input_buffer"]
+                .iter()
+                .for_each(|key| scale(&mut chip["scheduler"][key], 2.0));
+        }
+        Resource::OutputBus => scale(&mut chip["scheduler"]["bus_bits"], 2.0),
+        Resource::Link if chip.get("link").is_some() => {
+            let keys = ["rate_gbps", "input_fifo", "output_fifo"];
+            keys.iter().for_each(|key| scale(&mut chip["link"][key], 2.0));
+        }
+        Resource::Ordering => {
+            let scheduler = &mut chip["scheduler"];
+            (scheduler["input_buffer"], scheduler["output_buffer"]) = (256.into(), 256.into());
+            scheduler["dispatch"] = "out-of-order".into();
+        }
+        _ => {}
+    }
+    chip
+}
+
+/// Whether relieving the named resource gains under 2%, while relieving another gains over 5%.
+fn is_misnamed(chip: &Value, named: Resource) -> Result<bool, Error> {
+    let present = saturation(chip, PACKETS)?;
+    let gain =
+        |resource| Ok::<f64, Error>(saturation(&relieved(chip, resource), PACKETS)? / present);
+    if gain(named)? >= 1.02 {
+        return Ok(false);
+    }
+    let others = [Resource::Core, Resource::InputBus, Resource::Link, Resource::Ordering];
+    others.into_iter().try_fold(false, |found, other| Ok(found || gain(other)? > 1.05))
+}
+
+const FAULTS: [&str; 4] = [
+    "flagged as overloaded at 0.9 of saturation",
+    "not flagged at 1.1",
+    "a bottleneck other than the offered load at 0.9",
+    "the wrong bottleneck at 1.1",
+];
+
+fn faults(number: u64) -> Result<[bool; 4], Error> {
+    let chip = random_chip(number);
+    let most = saturation(&chip, 4 * PACKETS)?;
+    let (under, over) = (run(&chip, 0.9 * most, PACKETS)?, run(&chip, 1.1 * most, PACKETS)?);
+    Ok([
+        under.overloaded,
+        !over.overloaded,
+        under.bottleneck.kind != Resource::OfferedLoad,
+        is_misnamed(&chip, over.bottleneck.kind)?,
+    ])
+}
+
+/// The 99th percentile of an M/D/1 queue's wait, in services, from its exponential tail.
+fn wait_p99(load: f64) -> f64 {
+    let decay = (0..2000).fold(10.0, |decay: f64, _| (1.0 + decay / load).ln());
+    (100.0 * (1.0 - load) / (load * decay.exp() - 1.0)).ln() / decay
+}
+
+/// In how many trials the interval of ten repeats holds the p99 of an endless run.
+fn covered(load: f64, packets: u64) -> Result<usize, Error> {
+    let queue = json!({
+        "clock_mhz": 1000,
+        "cores": [{ "engine": "fixed", "cycles": 999, "blocks": 1 }],
+        "workload": { "rate_gbps": 0.128 * load, "packets": packets },
+    });
+    let config = Config::from_json("queue", &queue.to_string())?;
+    let seeds = (0..TRIALS).map(|trial| (1 + 10 * trial).into()).collect();
+    let seeds = Axis::new(&config, "workload.seed", seeds)?;
+    let results = Sweep::new(config, vec![seeds], 10, Fidelity::Event)?.run_all(&Plain)?;
+    // A service takes 1 us, and the buses two cycles.
+    let truth = wait_p99(load) + 1.002;
+    let covers = results.points.iter().filter(|point| {
+        let figure = |name: &str| results.figure(point, name).number().unwrap_or(f64::NAN);
+        (figure("latency_p99_us") - truth).abs() <= figure("latency_p99_us_ci95")
+    });
+    Ok(covers.count())
+}
+
+fn main() -> Result<(), Error> {
+    let found: Vec<[bool; 4]> = (0..CHIPS).into_par_iter().map(faults).collect::<Result<_, _>>()?;
+    for (kind, fault) in FAULTS.iter().enumerate() {
+        let chips: Vec<usize> = (0..found.len()).filter(|&chip| found[chip][kind]).collect();
+        println!("{} of {CHIPS} chips: {fault}", chips.len());
+        chips.iter().take(5).for_each(|&chip| println!("  {}", random_chip(chip as u64)));
+    }
+    for (load, packets) in [(0.5, 5000), (0.9, 5000)] {
+        let count = covered(load, packets)?;
+        println!("{count} of {TRIALS} intervals hold the p99: load {load}, {packets} packets");
+    }
+    Ok(())
+}
