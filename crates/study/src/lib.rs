@@ -25,7 +25,6 @@ pub mod saved_json;
 mod scenario;
 pub mod search;
 pub mod spelling;
-pub mod sweep;
 pub mod validate;
 
 pub use config::{Config, schema};
@@ -33,7 +32,7 @@ pub use error::Error;
 pub use recorded::TimeUnit;
 pub use report::Report;
 pub use scenario::Scenario;
-pub use search::optimize;
+pub use search::{optimize, sweep};
 
 /// The version of the formats of configs, reports and sweep results that this release writes.
 pub const FORMAT_VERSION: u32 = 1;

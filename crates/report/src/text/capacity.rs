@@ -1,5 +1,7 @@
 //! The largest load that a chip carries.
 
+use std::collections::BTreeSet;
+
 use wbsim_study::search::capacity::{Capacity, Load};
 
 use super::{figure_cell, rounded, wrapped};
@@ -66,7 +68,7 @@ fn at_the_lightest(capacity: &Capacity) -> String {
         let value = lightest.figure(metric);
         value.number()?;
         let gbps = rounded(lightest.offered_gbps?);
-        Some(format!(" At {gbps} Gbit/s, the lightest that was run, {metric} is {value}."))
+        Some(format!(" At only {gbps} Gbit/s, {metric} is {value}."))
     };
     capacity.curve.iter().find_map(describe).unwrap_or_default()
 }
@@ -92,6 +94,20 @@ pub fn table(capacity: &Capacity) -> Table {
         table.push(cells.chain([Cell::text(note)]));
     }
     table
+}
+
+/// Every figure of every load, with all its digits.
+pub fn to_csv(capacity: &Capacity) -> String {
+    let figures = capacity.curve.iter().flat_map(|load| load.figures.keys().map(String::as_str));
+    let metrics: Vec<&str> =
+        ["offered_gbps", "overloaded"].into_iter().chain(BTreeSet::from_iter(figures)).collect();
+    let mut table = Table::new([&["load_scale"], &metrics[..], &["missed"]].concat());
+    for load in &capacity.curve {
+        let figures = metrics.iter().map(|metric| Cell::json(&load.figure(metric).to_json()));
+        let cells = std::iter::once(Cell::number(load.load_scale)).chain(figures);
+        table.push(cells.chain([Cell::text(load.missed.join(" and "))]));
+    }
+    table.to_csv()
 }
 
 /// For a terminal.

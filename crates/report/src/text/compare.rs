@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use wbsim_study::compare::{Change, Comparison};
+use wbsim_study::search::TooFew;
 
 use super::{figure_cell, plain, plural, rounded, wrapped};
 use crate::table::{Cell, Table};
@@ -50,10 +51,16 @@ pub fn results(comparison: &Comparison) -> Table {
         let change = row
             .change
             .map_or(Cell::text(""), |change| Cell::Number(format!("{:+.1}%", change * 100.0)));
-        let estimated =
-            if wbsim_study::metrics::is_estimate(&row.metric) { " (estimate)" } else { "" };
+        let is_short = |report| TooFew::in_report(&row.metric, report).is_some();
+        let remark = if wbsim_study::metrics::is_estimate(&row.metric) {
+            " (estimate)"
+        } else if comparison.reports.iter().any(is_short) {
+            " (too few arrivals)"
+        } else {
+            ""
+        };
         table.push([
-            Cell::text(format!("{}{estimated}", row.metric)),
+            Cell::text(format!("{}{remark}", row.metric)),
             figure_cell(row.a),
             figure_cell(row.b),
             change,

@@ -6,7 +6,7 @@ use wbsim_study::search::explain::{Change, Explanation};
 use super::wrapped;
 use crate::table::{Cell, Table};
 
-/// Two runs of a random workload differ by about this much for no cause worth naming.
+/// A smaller gain has its row, but no sentence.
 const NOTICEABLE: f64 = 0.01;
 
 /// The baseline, the tenant that matters most and the best change to the chip.
@@ -77,6 +77,21 @@ pub fn table(explanation: &Explanation) -> Table {
 pub fn left_out(explanation: &Explanation) -> Vec<String> {
     let all = explanation.left_out.iter();
     all.map(|change| format!("No row for {}: {}.", change.label, change.reason)).collect()
+}
+
+/// The changes, with all digits.
+pub fn to_csv(explanation: &Explanation) -> String {
+    let mut table = Table::new(["change", "value", "baseline", "area_mm2", "overloaded"]);
+    for change in &explanation.changes {
+        table.push([
+            Cell::text(&change.label),
+            Cell::number(change.value),
+            Cell::number(explanation.baseline),
+            Cell::json(&change.area_mm2.into()),
+            Cell::text(change.overloaded),
+        ]);
+    }
+    table.to_csv()
 }
 
 /// For a terminal.

@@ -5,9 +5,9 @@ pub mod capacity;
 pub mod explain;
 pub mod optimize;
 mod runner;
+pub mod sweep;
 mod too_few;
 
 pub use self::bounds::{Constraint, Direction, Objective};
 pub use self::runner::{Plain, Runner, Trial};
-pub(crate) use self::runner::{overflowed, stops_the_job};
 pub use self::too_few::TooFew;

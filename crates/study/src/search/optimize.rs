@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub use super::bounds::{Constraint, Direction, Objective};
 use super::runner::Runner;
+use super::sweep::{Point, Results, Sweep};
 use super::too_few::TooFew;
-use crate::sweep::{Point, Results, Sweep};
 use crate::{Error, metrics};
 
 impl Objective {

@@ -8,6 +8,7 @@ use wbsim_sim::Sample;
 use crate::Report;
 use crate::metrics::{self, Figure};
 
+const WORST: &str = "worst_tenant_p99_us";
 const ARRIVALS: &str = "independent_arrivals";
 
 /// A figure that another seed, or another day's log, could well move by a large part of itself.
@@ -36,7 +37,7 @@ impl TooFew {
         let own = match metrics::tenant_of(metric) {
             Some(tenant) => pooled(&format!("tenants.{tenant}.{ARRIVALS}"))?,
             // Any tenant may be the worst, so the one with the fewest decides.
-            None if metric == "worst_tenant_p99_us" => {
+            None if metric == WORST => {
                 let counts = known.iter().filter(|name| name.ends_with(ARRIVALS));
                 counts
                     .filter_map(|name| pooled(name))
@@ -51,7 +52,8 @@ impl TooFew {
 
     /// The same for one run.
     pub fn in_report(metric: &str, report: &Report) -> Option<Self> {
-        let known = metrics::all(report.summary.tenants.iter().map(|tenant| &tenant.name[..]));
+        let tenants = report.summary.tenants.iter().filter(|_| metric == WORST);
+        let known = metrics::all(tenants.map(|tenant| &tenant.name[..]));
         Self::of(metric, &known, 1, |name| metrics::read(name, report))
     }
 

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wbsim_sim::Resource;
 
-use super::runner::{overflowed, require_files};
-use super::{Constraint, Runner, TooFew, Trial};
+use super::bounds::Constraint;
+use super::runner::{Runner, Trial, overflowed, require_files};
+use super::too_few::TooFew;
 use crate::metrics::{self, Figure};
 use crate::{Config, Error, FORMAT_VERSION, Report};
 
@@ -90,7 +91,12 @@ impl Load {
 
     /// Whether it is not overloaded and meets the bounds.
     pub fn passes(&self) -> bool {
-        !self.overloaded && self.missed.is_empty()
+        self.is_carried() && self.missed.is_empty()
+    }
+
+    /// A run too short to measure a rate shows nothing.
+    fn is_carried(&self) -> bool {
+        !self.overloaded && self.offered_gbps.is_some()
     }
 }
 
@@ -111,7 +117,7 @@ impl Capacity {
             let judged = |passes: fn(&Load) -> bool| -> Vec<(f64, bool)> {
                 runs.iter().map(|run| (run.load.load_scale, passes(&run.load))).collect()
             };
-            next = scales::next(&judged(|load| !load.overloaded), ceiling);
+            next = scales::next(&judged(Load::is_carried), ceiling);
             let for_bounds = scales::next(&judged(Load::passes), ceiling);
             next.extend(
                 for_bounds.into_iter().filter(|scale| !next.contains(scale)).collect::<Vec<f64>>(),
@@ -122,7 +128,7 @@ impl Capacity {
 
     fn conclude(runs: Vec<Run>, bounds: Vec<Constraint>, config: Value) -> Self {
         let best = runs.iter().rposition(|run| run.load.passes());
-        let saturation = runs.iter().rposition(|run| !run.load.overloaded);
+        let saturation = runs.iter().rposition(|run| run.load.is_carried());
         let above = |place: Option<usize>| runs.get(place.map_or(0, |place| place + 1));
         let missed = |run: &Run| run.load.missed.first().filter(|_| !run.load.overloaded).cloned();
         let limited_by = above(best).and_then(missed).unwrap_or_else(|| "overload".to_owned());

@@ -9,8 +9,9 @@ use serde_json::{Map, Value};
 
 use self::census::Census;
 use self::edits::Edit;
-use super::runner::{overflowed, require_files};
-use super::{Direction, Objective, Runner, TooFew, Trial, stops_the_job};
+use super::bounds::{Direction, Objective};
+use super::runner::{Runner, Trial, overflowed, require_files, stops_the_job};
+use super::too_few::TooFew;
 use crate::{Config, Error, FORMAT_VERSION, Report, metrics};
 
 /// How one metric answers to each change.

@@ -5,7 +5,7 @@
 
 use super::pool::Pool;
 use crate::metrics::{self, Figure};
-use crate::search::{Runner, Trial};
+use crate::search::runner::{Runner, Trial};
 use crate::{Error, Report};
 
 /// The runs take turns to fill at most so many pools, which bounds the memory.

@@ -24,9 +24,9 @@ use wbsim_sim::Fidelity;
 
 use self::fingerprint::fingerprint;
 use self::repeats::Repeats;
+use super::runner::{Runner, Trial, overflowed, stops_the_job};
 use crate::config::naming::name_at;
 use crate::metrics::{self, Figure};
-use crate::search::{Runner, Trial, overflowed, stops_the_job};
 use crate::spelling::spelled;
 use crate::{Config, Error, input, limits};
 
