@@ -25,6 +25,7 @@ mod optimize;
 mod outputs;
 mod papers;
 mod pictures;
+mod requests;
 mod run;
 mod shards;
 mod streams;
