@@ -63,8 +63,12 @@ fn small_requests_beside_large_ones_are_freed_by_priority_and_more_by_late_bindi
         ) / 800.0
     };
     // The other model's one sample had under thirty large requests, so it only has to lie among ours.
-    let samples: Vec<f64> = (1..=40).map(|seed| p99_us(&format!("--set workload.seed={seed}"))).collect();
-    assert!(samples.iter().any(|&p99| p99 < 71.0) && samples.iter().any(|&p99| p99 > 71.0), "{samples:?}");
+    let samples: Vec<f64> =
+        (1..=40).map(|seed| p99_us(&format!("--set workload.seed={seed}"))).collect();
+    assert!(
+        samples.iter().any(|&p99| p99 < 71.0) && samples.iter().any(|&p99| p99 > 71.0),
+        "{samples:?}"
+    );
     assert_near(p99_us("--set scheduler.arbitration=priority"), 2.5, 0.02);
     assert_near(
         p99_us("--set scheduler.admission=free-slot --set scheduler.order=per-tenant"),

@@ -49,6 +49,7 @@
 mod algorithm;
 mod backend;
 mod closing;
+mod detect;
 mod error;
 mod keyed;
 mod keys;

@@ -2,7 +2,7 @@
 
 mod data;
 mod expect;
-mod progress;
+mod long_run;
 
 use std::path::PathBuf;
 
@@ -77,7 +77,7 @@ impl Args {
         let mut watch =
             self.pictures.watch(&scenario, fidelity, self.format.format, &mut outputs)?;
 
-        progress::warn_if_long(
+        long_run::warn_if_long(
             &scenario,
             fidelity,
             watch.observer().is_some_and(|watch| !watch.watched_cycles().is_empty()),
