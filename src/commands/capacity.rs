@@ -1,12 +1,15 @@
 //! `capacity`: the largest load that a chip carries.
 
 use wbsim_report::text::capacity as text;
+use wbsim_report::{html, picture};
 use wbsim_study::search::capacity::Capacity;
 
+use super::pictures::PlotAndPage;
 use crate::console::{self, Format, FormatArg, JobsArg};
 use crate::failure::{Failure, Result};
 use crate::flags::ConfigArgs;
 use crate::meter::Meter;
+use crate::output::{ForceArg, Outputs};
 
 /// Find the largest load that a chip carries within bounds, and where it saturates
 #[derive(clap::Args)]
@@ -23,11 +26,18 @@ pub(crate) struct Args {
     format: FormatArg,
     #[command(flatten)]
     jobs: JobsArg,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    pictures: PlotAndPage,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result {
         let config = self.config.load()?;
+        let inputs = config.check()?.input_files().into_iter().chain([self.config.config.clone()]);
+        let (plot, page) =
+            self.pictures.create(&mut Outputs::new(&self.force, inputs).beside_a_result())?;
         let capacity = console::with_threads(self.jobs.jobs, || {
             Ok(Capacity::measure(&config, &self.subject_to, &Meter::new("searching", None))?)
         })?;
@@ -35,11 +45,15 @@ impl Args {
         if self.format.format != Format::Table {
             capacity.too_few.iter().for_each(console::warn);
         }
+        // A picture that fails must not cost the results.
+        let drawn = page.write(|| html::capacity(&capacity));
+        let drawn = drawn.and(plot.write(|| picture::capacity(&capacity)));
         match self.format.format {
             Format::Table => console::print(&text::to_text(&capacity))?,
             Format::Json => console::print_json(&capacity)?,
             Format::Csv => console::print(&text::table(&capacity).to_csv())?,
         }
+        drawn?;
         capacity.load_scale.map(drop).ok_or_else(|| match capacity.bounds.len() {
             0 => Failure::failed("the chip is overloaded at every load"),
             _ => Failure::failed("no load meets the bounds"),

@@ -1,12 +1,15 @@
 //! `explain`: what causes a latency or a throughput.
 
 use wbsim_report::text::explain as text;
+use wbsim_report::{html, picture};
 use wbsim_study::search::explain::Explanation;
 
+use super::pictures::PlotAndPage;
 use crate::console::{self, Format, FormatArg, JobsArg};
 use crate::failure::Result;
 use crate::flags::ConfigArgs;
 use crate::meter::Meter;
+use crate::output::{ForceArg, Outputs};
 
 /// Run the same arrivals again with one thing changed at a time, and rank the changes
 #[derive(clap::Args)]
@@ -22,11 +25,18 @@ pub(crate) struct Args {
     format: FormatArg,
     #[command(flatten)]
     jobs: JobsArg,
+    #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
+    pictures: PlotAndPage,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result {
         let config = self.config.load()?;
+        let inputs = config.check()?.input_files().into_iter().chain([self.config.config.clone()]);
+        let (plot, page) =
+            self.pictures.create(&mut Outputs::new(&self.force, inputs).beside_a_result())?;
         let explanation = console::with_threads(self.jobs.jobs, || {
             let meter = Meter::new("explaining", None);
             Ok(Explanation::measure(&config, self.metric.as_deref(), &meter)?)
@@ -35,10 +45,14 @@ impl Args {
         if self.format.format != Format::Table {
             explanation.too_few.iter().for_each(console::warn);
         }
+        // A picture that fails must not cost the results.
+        let drawn = page.write(|| html::explanation(&explanation));
+        let drawn = drawn.and(plot.write(|| Ok(picture::changes(&explanation))));
         match self.format.format {
             Format::Table => console::print(&text::to_text(&explanation)),
             Format::Json => console::print_json(&explanation),
             Format::Csv => console::print(&text::table(&explanation).to_csv()),
-        }
+        }?;
+        drawn
     }
 }

@@ -37,6 +37,10 @@ pub enum Kind {
     Checks,
     /// Two runs' main figures.
     Comparison,
+    /// Latency against load.
+    Capacity,
+    /// The changes that were tried, best first.
+    Changes,
 }
 
 impl Kind {
@@ -57,6 +61,8 @@ impl Kind {
         Self::Pareto,
         Self::Checks,
         Self::Comparison,
+        Self::Capacity,
+        Self::Changes,
     ];
 
     /// As a user names it.
@@ -77,6 +83,8 @@ impl Kind {
             Self::Pareto => "pareto",
             Self::Checks => "checks",
             Self::Comparison => "comparison",
+            Self::Capacity => "capacity",
+            Self::Changes => "changes",
         }
     }
 }
@@ -107,6 +115,8 @@ impl Saved {
             Self::Sweep(..) => ("a sweep", &[Lines, Scaling, Bars, Heatmap, Pareto]),
             Self::Checks(_) => ("checks", &[Checks]),
             Self::Comparison(_) => ("a comparison", &[Comparison]),
+            Self::Capacity(_) => ("a capacity", &[Capacity]),
+            Self::Explanation(_) => ("an explanation", &[Changes]),
         }
     }
 
@@ -138,6 +148,8 @@ impl Saved {
                 (_, run) => run.timeline(),
             },
             Self::Patterns(patterns) => picture::patterns(patterns, window),
+            Self::Capacity(capacity) => picture::capacity(capacity),
+            Self::Explanation(explanation) => Ok(picture::changes(explanation)),
             Self::Checks(checks) => picture::checks(checks),
             Self::Comparison(comparison) => Ok(picture::comparison(comparison)),
             Self::Sweep(results, search) => {
@@ -170,6 +182,8 @@ impl Saved {
             Self::Patterns(patterns) => html::patterns(patterns, window),
             Self::Sweep(results, search) => html::sweep(results, search.as_ref()),
             Self::Comparison(comparison) => html::comparison(comparison, &[None, None]),
+            Self::Capacity(capacity) => html::capacity(capacity),
+            Self::Explanation(explanation) => html::explanation(explanation),
             Self::Checks(checks) => html::checks(checks),
         })
     }

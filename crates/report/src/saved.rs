@@ -10,6 +10,8 @@ use wbsim_study::compare::Comparison;
 use wbsim_study::optimize::Search;
 use wbsim_study::patterns::PatternReport;
 use wbsim_study::saved_json::{check_version, fault, read};
+use wbsim_study::search::capacity::Capacity;
+use wbsim_study::search::explain::Explanation;
 use wbsim_study::sweep::Results;
 use wbsim_study::validate::Check;
 use wbsim_study::{Error, Report};
@@ -75,6 +77,10 @@ pub enum Saved {
     Sweep(Box<Results>, Option<Search>),
     /// From `compare`.
     Comparison(Box<Comparison>),
+    /// From `capacity`.
+    Capacity(Box<Capacity>),
+    /// From `explain`.
+    Explanation(Box<Explanation>),
 }
 
 /// The members that tell the commands' results apart.
@@ -86,6 +92,8 @@ struct Marks {
     cycles: Option<IgnoredAny>,
     sweep_id: Option<IgnoredAny>,
     search: Option<Search>,
+    curve: Option<IgnoredAny>,
+    changes: Option<IgnoredAny>,
     checks: Option<Vec<Check>>,
     patterns: Option<Vec<Value>>,
     names: Option<[String; 2]>,
@@ -114,8 +122,8 @@ impl Saved {
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
         let sweep = |search| Ok(Self::Sweep(Box::new(Results::from_text(name, text)?), search));
         let unknown = || {
-            let expected = "what run, patterns, validate, sweep, optimize or compare print \
-                with --format json, or a sweep's CSV";
+            let expected = "what run, patterns, validate, sweep, optimize, compare, capacity or \
+                explain print with --format json, or a sweep's CSV";
             bad(name, format!("found no results, expected {expected}"))
         };
         if !text.trim_start().starts_with('{') {
@@ -139,6 +147,8 @@ impl Saved {
             Marks { cycles: Some(_), .. } => {
                 Ok(Self::Run(Box::new(Recorded::from_json(name, text)?)))
             }
+            Marks { curve: Some(_), .. } => read(name, text).map(Self::Capacity),
+            Marks { changes: Some(_), .. } => read(name, text).map(Self::Explanation),
             Marks { checks: Some(checks), .. } => Ok(Self::Checks(checks)),
             Marks { patterns: Some(patterns), .. } => {
                 let pattern = |saved: &Value| {

@@ -244,7 +244,7 @@ pub(crate) fn tenant_of(name: &str) -> Option<&str> {
 }
 
 /// Whether a metric is a latency of requests.
-pub(crate) fn is_latency(name: &str) -> bool {
+pub fn is_latency(name: &str) -> bool {
     last_part(name).starts_with("latency") || name == "worst_tenant_p99_us"
 }
 
@@ -256,7 +256,7 @@ pub(crate) fn quantile(name: &str) -> Option<f64> {
 }
 
 /// Whether a designer wants more of a metric, and not less.
-pub(crate) fn more_is_better(name: &str) -> bool {
+pub fn more_is_better(name: &str) -> bool {
     let name = last_part(name);
     name.contains("gbps")
         || ["utilization", "requests_per_second", "max_clock_mhz", "meets_clock"].contains(&name)

@@ -18,8 +18,8 @@ use crate::output::{ForceArg, Outputs};
     wbsim sweep siwb --vary cores.0.count=1..16 --vary scheduler.bus_bits=8,16 --output cores.json\n  \
     wbsim plot cores.json --metric utilization --output utilization.svg")]
 pub(crate) struct Args {
-    /// What run, patterns, validate, sweep, optimize or compare printed as JSON, or a sweep's CSV;
-    /// `-` is standard input
+    /// What run, patterns, validate, sweep, optimize, compare, capacity or explain printed as JSON,
+    /// or a sweep's CSV; `-` is standard input
     file: PathBuf,
     /// The picture, as .svg or .png
     #[arg(long, alias = "plot", value_name = "FILE", required_unless_present = "html")]

@@ -181,7 +181,7 @@ fn few_equal_zero_and_wild_values_give_a_picture_or_an_error() {
     for column in values {
         let rows = column.split_whitespace().enumerate();
         let rows = rows.map(|(row, value)| {
-            format!("{row},{},{row},7,{value},{value},{value},s0-3x1,\n", row + 1)
+            format!("{},{},{row},7,{value},{value},{value},s0-9x1,\n", 4 * row, row + 1)
         });
         let header = "point,cores.0.count,clock_mhz,cycles,throughput_gbps,latency_p99_us,area_mm2,sweep_id,error\n";
         sandbox.write("sweep.csv", header.to_owned() + &rows.collect::<String>());

@@ -6,6 +6,7 @@ mod perfetto;
 mod requests;
 mod runs;
 mod saved;
+mod searches;
 mod support;
 mod terminal;
 mod waveform;

@@ -99,6 +99,19 @@ fn the_worst_window_holds_the_slowest_request() {
 }
 
 #[test]
+fn a_batch_has_the_colour_of_its_tenant() {
+    let sandbox = Sandbox::new();
+    write_study(&sandbox, 30);
+    let report = sandbox.json("run study.json --plot run.svg");
+    let svg = Svg::read(&sandbox, "run.svg");
+    for (tenant, colour) in ["#0072B2", "#009E73", "#CC79A7"].into_iter().enumerate() {
+        let drawn = svg.rectangles.iter().filter(|(fill, _)| fill == colour).count();
+        // One more is the key in the legend.
+        assert_eq!(report["tenants"][tenant]["packets"], drawn - 1);
+    }
+}
+
+#[test]
 fn a_pipe_is_read_once() {
     let sandbox = Sandbox::new();
     sandbox.write("trace.csv", format!("core\n{}", "0\n".repeat(300)));

@@ -1,9 +1,11 @@
 //! Self-contained pages: the answer, then pictures, tables, the config, the version and the seed.
 
+mod measured;
 mod page;
 mod run;
 mod sweep;
 
+pub use measured::{capacity, explanation};
 pub use run::{comparison, patterns, run};
 pub use sweep::sweep;
 use wbsim_study::validate::Check;

@@ -1,5 +1,7 @@
 //! The parts of a page. All text goes through [`text`], so none can become markup.
 
+use std::fmt::Display;
+
 use serde_json::Value;
 
 use crate::numbers::grouped;
@@ -22,6 +24,12 @@ pub(super) fn seed(config: &Value) -> String {
         Some(seed) => format!("Seed {seed}."),
         None => "No seed: the workload is not random.".to_owned(),
     }
+}
+
+pub(super) fn warnings<S: Display>(
+    all: impl IntoIterator<Item = S>,
+) -> impl Iterator<Item = String> {
+    all.into_iter().map(|warning| format!("Warning: {warning}."))
 }
 
 pub(super) struct Page(String);

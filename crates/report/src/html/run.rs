@@ -6,7 +6,7 @@ use wbsim_study::Report;
 use wbsim_study::compare::Comparison;
 use wbsim_study::patterns::PatternReport;
 
-use super::page::{Page, seed};
+use super::page::{Page, seed, warnings};
 use crate::picture::{self, Picture, Run};
 use crate::saved::Recorded;
 use crate::table::{Cell, Table};
@@ -16,10 +16,11 @@ use crate::{Window, text};
 /// Of a chip with more kinds of core, only the first are drawn from the inside.
 const RINGS: usize = 4;
 
-/// The one fact that must not wait for the tables: a stated load is more than the chip can take.
-fn overload(report: &Report) -> Option<String> {
-    let fact = text::run::facts(report).into_iter().find(|fact| fact.0 == "Overloaded");
-    report.summary.offered_gbps.and(fact).map(|(label, fact)| format!("{label}: {fact}."))
+/// What must not wait for the tables: why a latency says less than it seems to.
+fn cautions(report: &Report) -> Vec<String> {
+    let all = text::latency::cautions(report).into_iter();
+    let all = all.filter(|_| report.summary.offered_gbps.is_some());
+    all.map(|(label, caution)| format!("{label}: {caution}.")).collect()
 }
 
 fn guesses(report: &Report) -> impl Iterator<Item = String> {
@@ -30,11 +31,14 @@ fn guesses(report: &Report) -> impl Iterator<Item = String> {
 pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
     let (report, run) = (&recorded.report, recorded.run(window));
     let facts = text::run::facts(report);
-    let mut finding = vec![text::run::finding(report)];
-    finding.extend(overload(report));
+    let (finding, p99s) = (text::run::finding(report), text::latency::p99s(report));
+    let mut finding = match finding.strip_prefix(&p99s) {
+        Some(rest) => vec![p99s, rest.trim().to_owned()],
+        None => vec![finding],
+    };
+    finding.extend(cautions(report));
     finding.extend(guesses(report));
-    let warnings = report.warnings.iter().filter(|warning| !report.caveats.contains(warning));
-    finding.extend(warnings.map(|warning| format!("Warning: {warning}.")));
+    finding.extend(warnings(report.warnings.iter().filter(|it| !report.caveats.contains(it))));
     let mut page = Page::new(&text::run::title(report), &finding);
 
     // Where all arrives at once, latency only measures the run, and throughput is the answer.
@@ -102,13 +106,17 @@ pub fn comparison(comparison: &Comparison, timelines: &[Option<Timeline>; 2]) ->
     let ([a, b], reports) = (&comparison.names, &comparison.reports);
     let mut finding = vec![text::compare::finding(comparison), format!("A is {a}. B is {b}.")];
     for (side, report) in ["A", "B"].iter().zip(reports) {
-        let warnings = overload(report).into_iter().chain(guesses(report));
-        finding.extend(warnings.map(|warning| format!("{side}: {warning}")));
+        let remarks = cautions(report).into_iter().chain(guesses(report));
+        finding.extend(remarks.map(|remark| format!("{side}: {remark}")));
     }
     let mut page = Page::new("Two runs compared", &finding);
     page.pictures([picture::comparison(comparison)]);
     let runs = [0, 1].map(|side| Run::new(&reports[side], timelines[side].as_ref(), Window::WHOLE));
     page.pictures(picture::side_by_side(&comparison.names, runs));
+    for (side, run) in ["A", "B"].iter().zip(runs).filter(|(_, run)| !run.is_backlog()) {
+        page.heading(&format!("The latency of {side}"));
+        page.pictures([run.latency(), run.breakdown()].into_iter().flatten());
+    }
     page.table("What differs in the configs", &text::compare::config(comparison));
     page.table("What differs in the results", &text::compare::results(comparison));
     page.config("Config of A", &reports[0].config);

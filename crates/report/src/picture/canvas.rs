@@ -187,7 +187,7 @@ impl Canvas {
     pub(super) fn legend<S: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Key, S)>) {
         let (mut x, mut y) = (RIGHT, self.y);
         for (key, label) in entries {
-            let label = font::BODY.fit(label.as_ref(), 440.0);
+            let label = font::BODY.fit(label.as_ref(), RIGHT - LEFT - 40.0);
             let sign = if matches!(key, Key::Block(_) | Key::Marker(..) | Key::Ring(_)) {
                 12.0
             } else {

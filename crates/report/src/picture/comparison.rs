@@ -1,6 +1,7 @@
 //! Two runs' main figures side by side.
 
 use wbsim_study::compare::Comparison;
+use wbsim_study::metrics;
 
 use super::axis::is_drawable;
 use super::canvas::{Area, Canvas, Key, LEFT, RIGHT};
@@ -17,6 +18,8 @@ const METRICS: [&str; 8] = [
     "power_mw",
     "gbps_per_mm2",
 ];
+/// The first so many tenants get a pair of bars for their p99.
+const TENANTS: usize = 8;
 const COLOURS: [palette::Colour; 2] = [palette::ORANGE, palette::BLUE];
 
 /// A pair of bars for each main metric that both runs have.
@@ -30,8 +33,13 @@ pub fn comparison(comparison: &Comparison) -> Picture {
     canvas.legend(COLOURS.map(Key::Block).into_iter().zip([format!("A: {a}"), format!("B: {b}")]));
     // In a backlog, latency only measures the length of the run.
     let backlog = comparison.reports.iter().any(|report| report.summary.overloaded);
-    let left = LEFT + 10.0 + font::BODY.widest(METRICS.map(labels::metric_title));
-    for metric in METRICS.into_iter().filter(|metric| !(backlog && metric.starts_with("latency"))) {
+    let names = comparison.results.iter().map(|row| row.metric.as_str());
+    let tenants = names.filter(|name| labels::is_tenants_p99(name)).take(TENANTS);
+    let all: Vec<&str> =
+        tenants.chain(METRICS).filter(|metric| !(backlog && metrics::is_latency(metric))).collect();
+    let widest = font::BODY.widest(all.iter().map(|metric| labels::metric_title(metric)));
+    let left = LEFT + 10.0 + widest.min(300.0);
+    for metric in all {
         let Some(row) = comparison.results.iter().find(|row| row.metric == metric) else {
             continue;
         };

@@ -1,7 +1,8 @@
 //! Metrics and config paths in words.
 
+use serde_json::Value;
 use wbsim_study::metrics;
-use wbsim_study::sweep::Results;
+use wbsim_study::sweep::{Point, Results};
 
 use super::axis::Scale;
 use crate::text::plain;
@@ -134,27 +135,64 @@ pub(super) fn path(path: &str, results: &Results) -> String {
     }
 }
 
-/// What a sweep does not vary of its chip, to open a subtitle; empty if that is not known.
-pub(super) fn chip(results: &Results) -> String {
-    let groups = results.config["cores"].as_array().map_or(&[][..], Vec::as_slice);
-    let describe = |(place, group): (usize, &serde_json::Value)| {
+/// A config's cores, such as `10 spnbox-32 encrypt cores`, but for the paths that are `varied`.
+fn groups(config: &Value, varied: &[&str]) -> Option<String> {
+    let groups = config["cores"].as_array().map_or(&[][..], Vec::as_slice);
+    let describe = |(place, group): (usize, &Value)| {
         let fixed = |key: &str| {
-            let path = format!("cores.{place}.{key}");
-            let varied = results
-                .axes
-                .iter()
-                .any(|axis| format!("{path}.").starts_with(&format!("{}.", axis.path)));
-            group.get(key).filter(|_| !varied).map(plain)
+            let path = format!("cores.{place}.{key}.");
+            let is_varied = varied.iter().any(|varied| path.starts_with(&format!("{varied}.")));
+            group.get(key).filter(|_| !is_varied).map(plain)
         };
         let words = [fixed("count"), fixed("cipher").or(fixed("engine")), fixed("operation")];
         let noun = if words[0].as_deref() == Some("1") { "core" } else { "cores" };
         let words: Vec<String> = words.into_iter().flatten().collect();
         (!words.is_empty()).then(|| format!("{} {noun}", words.join(" ")))
     };
-    match groups.iter().enumerate().map(describe).collect::<Option<Vec<String>>>() {
-        Some(groups) if (1..=3).contains(&groups.len()) => format!("{}; ", groups.join(" and ")),
-        _ => String::new(),
+    let groups: Vec<String> = groups.iter().enumerate().map(describe).collect::<Option<_>>()?;
+    (1..=3).contains(&groups.len()).then(|| groups.join(" and "))
+}
+
+/// The same to open a subtitle; empty if the cores are not known.
+pub(super) fn cores(config: &Value, varied: &[&str]) -> String {
+    groups(config, varied).map_or(String::new(), |groups| format!("{groups}; "))
+}
+
+/// What a sweep does not vary of its chip.
+pub(super) fn chip(results: &Results) -> String {
+    let varied: Vec<&str> = results.axes.iter().map(|axis| axis.path.as_str()).collect();
+    cores(&results.config, &varied)
+}
+
+/// One point of a sweep, such as `8 spnbox-32 encrypt cores, with arbitration priority`.
+pub(crate) fn design(results: &Results, point: &Point) -> String {
+    let settings = || results.axes.iter().map(|axis| axis.path.as_str()).zip(&point.values);
+    let mut config = results.config.clone();
+    let mut named = Vec::new();
+    for (path, value) in settings() {
+        let keys: Vec<&str> = path.split('.').collect();
+        if let ["cores", group, key @ ("count" | "cipher" | "operation")] = keys[..]
+            && let Some(Value::Object(group)) = config.pointer_mut(&format!("/cores/{group}"))
+        {
+            group.insert(key.to_owned(), value.clone());
+            named.push(path);
+        }
     }
+    let others = || settings().filter(|(path, _)| !named.contains(path));
+    let cores = groups(&config, &others().map(|(path, _)| path).collect::<Vec<_>>());
+    let in_words = |(own, value): (&str, &Value)| {
+        let unit = unit(own).map_or(String::new(), |unit| format!(" {unit}"));
+        format!("{} {}{unit}", path(own, results), plain(value))
+    };
+    match (cores, others().map(in_words).collect::<Vec<String>>().join(", ")) {
+        (None, _) => settings().map(in_words).collect::<Vec<String>>().join(", "),
+        (Some(cores), others) if others.is_empty() => cores,
+        (Some(cores), others) => format!("{cores}, with {others}"),
+    }
+}
+
+pub(crate) fn is_tenants_p99(metric: &str) -> bool {
+    metric.starts_with("tenants.") && metric.ends_with(".latency_p99_us")
 }
 
 /// A cost that spans orders of magnitude, as latency does near overload, gets a log scale.
@@ -173,9 +211,7 @@ pub(super) fn path_title(path: &str) -> String {
 
 /// Whether more of a metric is better.
 pub(super) fn is_gain(metric: &str) -> bool {
-    metric.contains("gbps")
-        || metric.contains("request")
-        || matches!(metric, "utilization" | "max_clock_mhz" | "packets" | "blocks" | "bits")
+    metrics::more_is_better(metric) || matches!(metric, "requests" | "packets" | "blocks" | "bits")
 }
 
 pub(super) fn best(metric: &str) -> &'static str {

@@ -1,7 +1,9 @@
-//! Pictures of runs, patterns, sweeps and checks, as SVG and PNG.
+//! Pictures of runs, patterns, sweeps, searches and checks, as SVG and PNG.
 
 mod axis;
 mod canvas;
+mod capacity;
+mod changes;
 mod checks;
 mod comparison;
 mod font;
@@ -14,16 +16,19 @@ mod run;
 mod svg;
 mod sweep;
 
+pub use capacity::capacity;
+pub use changes::changes;
 pub use checks::checks;
 pub use comparison::comparison;
 pub(crate) use font::plain;
+pub(crate) use labels::{design, is_tenants_p99};
 pub use ring::ring;
 pub(crate) use ring::{inside, rebuilt};
 pub(crate) use run::side_by_side;
 pub use run::{Run, patterns};
 pub(crate) use svg::escaped;
-pub(crate) use sweep::cost;
 pub use sweep::{Chart, Choice, Marks};
+pub(crate) use sweep::{cost, has_fixed_load};
 
 /// A finished drawing, in no format yet.
 pub struct Picture {

@@ -26,7 +26,7 @@ fn listed(mut items: Vec<String>) -> String {
 }
 
 /// Each tenant's p99 in a sentence, the worst first.
-pub(super) fn p99s(report: &Report) -> String {
+pub(crate) fn p99s(report: &Report) -> String {
     let summary = &report.summary;
     let caution =
         |sample| if shortfall(sample).is_some() { " (from too few arrivals)" } else { "" };
@@ -51,7 +51,7 @@ pub(super) fn p99s(report: &Report) -> String {
 }
 
 /// Why some latency says less of the design than it seems to, each reason with its label.
-pub(super) fn cautions(report: &Report) -> Vec<(&'static str, String)> {
+pub(crate) fn cautions(report: &Report) -> Vec<(&'static str, String)> {
     let summary = &report.summary;
     let mut cautions = Vec::new();
     let starved: Vec<&TenantSummary> =

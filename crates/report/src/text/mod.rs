@@ -3,7 +3,7 @@
 pub mod capacity;
 pub mod compare;
 pub mod explain;
-mod latency;
+pub(crate) mod latency;
 pub mod logs;
 pub mod patterns;
 pub mod run;

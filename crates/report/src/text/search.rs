@@ -71,7 +71,7 @@ pub fn finding(search: &Search, results: &Results) -> Vec<String> {
 }
 
 /// What the headline must not leave out.
-fn reservations(search: &Search, results: &Results) -> String {
+pub(crate) fn reservations(search: &Search, results: &Results) -> String {
     let too_few = search.too_few.first().map(|_| "the run has too few arrivals to be sure".into());
     let all: Vec<String> = beyond_silicon(search, results).into_iter().chain(too_few).collect();
     if all.is_empty() { String::new() } else { format!("; but {}", all.join("; and ")) }

@@ -71,7 +71,7 @@ impl Run<'_> {
             rows.truncate(ROWS);
         }
         if rows.iter().any(|row| row.is_unsure) {
-            notes += " * Rests on too few arrivals.";
+            notes += " A figure marked ? rests on too few arrivals.";
         }
         let whole = if self.is_windowed() { ", over the whole run" } else { "" };
         let mut canvas = Canvas::new(&format!("Where the latency goes{whole}"), &self.subtitle());
@@ -95,7 +95,7 @@ impl Run<'_> {
                 let total = format!("{} µs", rounded(parts.total() / self.clock_mhz, 3));
                 canvas.text(&total, (RIGHT, y), font::BODY.right());
                 if row.is_unsure && place == 1 {
-                    canvas.text("*", (RIGHT + 1.0, y), font::HEADING);
+                    canvas.text("?", (RIGHT + 2.0, y), font::HEADING);
                 }
             }
         }

@@ -98,7 +98,7 @@ impl Run<'_> {
                 let at = (column_end(place), area.centre().1);
                 canvas.text(&figure(cycles), at, font::BODY.right());
                 if row.is_unsure(place) {
-                    canvas.text("*", (at.0 + 1.0, at.1), font::HEADING);
+                    canvas.text("?", (at.0 + 2.0, at.1), font::HEADING);
                 }
                 lines.push(format!("{name} {} cycles", grouped(cycles)));
             }
@@ -116,7 +116,7 @@ impl Run<'_> {
             (rows.len() > ROWS, some.as_str()),
             (
                 rows.iter().take(ROWS).any(|row| row.is_unsure(1)),
-                "* Rests on too few arrivals; a longer run may give quite another figure.",
+                "A figure marked ? rests on too few arrivals; a longer run may give quite another figure.",
             ),
             (self.is_windowed(), "Percentiles of a window are at most 3.2% too high."),
             (

@@ -1,7 +1,7 @@
 //! A metric against one varied path, with a line for each value of others.
 
 use super::layout::Series;
-use super::{Axis, Chart, Sample, labels};
+use super::{Axis, Chart, Sample, has_fixed_load, labels};
 use crate::picture::axis::{self, Scale};
 use crate::picture::canvas::{Area, Canvas, Key, Point, Shape};
 use crate::picture::palette::{self, Colour};
@@ -66,7 +66,7 @@ impl Chart<'_> {
                 along.path
             )));
         }
-        let with_ideal = is_scaling && !self.has_fixed_load();
+        let with_ideal = is_scaling && !has_fixed_load(self.results);
         let (series, positions) = (self.series(metric, &layout)?, along.positions());
         let lines: Vec<Line> = series.iter().map(|series| in_order(series, &positions)).collect();
         let samples = || lines.iter().flatten().filter_map(|point| point.1);
@@ -76,7 +76,9 @@ impl Chart<'_> {
         let (first, last) = axis::extent(positions.iter().copied()).unwrap_or((0.0, 1.0));
 
         let marks = self.marks(&layout, &series)?;
-        let marked = || marks.iter().map(|mark| mark.figure);
+        let bounds = self.bounds.iter().filter(|bound| bound.objective.metric == metric);
+        let bounds: Vec<f64> = bounds.map(|bound| bound.bound).collect();
+        let marked = || marks.iter().map(|mark| mark.figure).chain(bounds.iter().copied());
         let ends: Vec<f64> = samples().flat_map(Sample::ends).chain(marked()).collect();
         // An ideal far above the data leaves the chart at its top, and does not flatten the lines.
         let top = ends.iter().copied().fold(0.0, f64::max);
@@ -91,12 +93,16 @@ impl Chart<'_> {
         let title = labels::title(metric, "against", &[&along.name]);
         let mut canvas = Canvas::new(&title, &self.subtitle(metric, &drawn));
         let keys = keys(&series, &lines, &y, with_ideal, !marks.is_empty());
-        canvas.legend(keys.into_iter().chain(self.mark_keys()));
+        let bound = bounds.first().map(|_| (Key::Dashes(palette::INK), "constraint".to_owned()));
+        canvas.legend(keys.into_iter().chain(self.mark_keys()).chain(bound));
         let plot = y.open_plot(&mut canvas, &labels::metric_title(metric), 400.0);
         let x = along.scale(!with_ideal);
         x.draw_below(&mut canvas, &labels::path_title(&along.path), plot);
         let at = |position: f64, value: f64| (x.x(position, plot), y.y(value, plot));
 
+        for level in bounds.iter().map(|&bound| y.y(bound, plot)) {
+            canvas.dashes((plot.left, level), (plot.right, level), palette::INK);
+        }
         let one_ideal = axis::extent(slopes.clone()).is_some_and(|(low, high)| high <= low * 1.03);
         for (n, &slope) in slopes.iter().enumerate().take(if one_ideal { 1 } else { usize::MAX }) {
             let end = last.min(y.high() / slope).max(first);

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 use wbsim_study::metrics::{self, Figure};
 use wbsim_study::names;
+use wbsim_study::optimize::Constraint;
 use wbsim_study::sweep::{INTERVAL_SUFFIX, Point, Results};
 
 pub use self::marks::Marks;
@@ -53,6 +54,7 @@ pub struct Chart<'a> {
     axes: Vec<Axis>,
     /// The points that have the held values.
     rows: Vec<&'a Point>,
+    bounds: &'a [Constraint],
 }
 
 /// A varied path, with the values that the rows have.
@@ -152,6 +154,11 @@ pub(crate) fn cost(results: &Results) -> &'static str {
     ["area_mm2", "block_rams", "ring_units"].into_iter().find(is_known).unwrap_or("area_mm2")
 }
 
+/// Whether the workload sets the load, so that more cores need not give more throughput.
+pub(crate) fn has_fixed_load(results: &Results) -> bool {
+    results.points.iter().any(|point| results.figure(point, "offered_gbps").number().is_some())
+}
+
 fn find_axis(results: &Results, flag: &str, typed: &str) -> Result<usize> {
     let paths: Vec<&str> = results.axes.iter().map(|axis| axis.path.as_str()).collect();
     paths.iter().position(|path| names::same(path, typed)).ok_or_else(|| {
@@ -182,7 +189,12 @@ impl<'a> Chart<'a> {
         let axes = axes.map(|(place, axis)| {
             Axis::new(results, &axis.path, rows.iter().map(|row| &row.values[place]))
         });
-        Ok(Self { results, choice, axes: axes.collect(), rows })
+        Ok(Self { results, choice, axes: axes.collect(), rows, bounds: &[] })
+    }
+
+    /// A line chart then shows those of a search's bounds that are on its metric.
+    pub(crate) fn with_bounds(self, bounds: &'a [Constraint]) -> Self {
+        Self { bounds, ..self }
     }
 
     /// The chart that suits the varied paths: throughput against cores, bars for names, lines for
@@ -233,7 +245,7 @@ impl<'a> Chart<'a> {
         let results = self.results;
         let columns =
             [results.metric(metric), results.interval(metric), results.metric("overloaded")];
-        let is_latency = metric.contains("latency") || metric.contains("tenant_p99");
+        let is_latency = metrics::is_latency(metric);
         let sample = |(row, point): (usize, &&Point)| {
             let figures =
                 columns.map(|column| column.map_or(Figure::Missing, |place| point.figures[place]));
@@ -251,11 +263,6 @@ impl<'a> Chart<'a> {
             return Err(Error(format!("no point has a value of {metric} to draw{cause}")));
         }
         Ok(samples)
-    }
-
-    /// Whether the workload sets the load, so that more cores need not give more throughput.
-    pub(crate) fn has_fixed_load(&self) -> bool {
-        self.rows.iter().any(|point| self.results.figure(point, "offered_gbps").number().is_some())
     }
 
     fn is_too_fast(&self, point: &Point) -> bool {

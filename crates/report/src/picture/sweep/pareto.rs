@@ -1,10 +1,13 @@
 //! Every point by two metrics, and the front of those that no other beats in both.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use wbsim_study::metrics;
 use wbsim_study::optimize::{Direction, Objective, Search, pareto_front};
 use wbsim_study::sweep::Point;
 
-use super::scatter::{Pair, Scatter};
+use super::scatter::{Pair, Rejected, Scatter};
 use super::{Chart, Choice, cost, labels};
 use crate::picture::{Error, Result};
 
@@ -26,13 +29,14 @@ impl Chart<'_> {
                 .map_err(|error| Error(error.to_string()))
         };
         let aims = [aim(metrics[0])?, aim(metrics[1])?];
-        let (feasible, rejected): (Vec<Pair>, _) =
-            self.pairs(metrics)?.into_iter().partition(|pair| {
-                let point = self.rows[pair[0].row];
-                let overloaded =
-                    pair.iter().any(|sample| sample.overloaded) && results.is_overloaded(point);
-                !overloaded && !self.is_too_fast(point)
-            });
+        let (feasible, rejected) = judged(self.pairs(metrics)?, |pair| {
+            let point = self.rows[pair[0].row];
+            let overloaded =
+                pair.iter().any(|sample| sample.overloaded) && results.is_overloaded(point);
+            let objections =
+                [(self.is_too_fast(point), "clock too fast"), (overloaded, "overloaded")];
+            objections.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect()
+        });
         let points: Vec<&Point> = feasible.iter().map(|pair| self.rows[pair[0].row]).collect();
         let front = self.numbered(&feasible, &pareto_front(results, &points, &aims));
         let scatter = Scatter {
@@ -59,9 +63,8 @@ impl Chart<'_> {
         if !metrics::is_estimate(metrics[0]) || labels::is_gain(metrics[0]) {
             metrics.reverse();
         }
-        let is_feasible = |pair: &Pair| search.admits(self.results, self.rows[pair[0].row]);
-        let (feasible, rejected): (Vec<Pair>, _) =
-            self.pairs(metrics)?.into_iter().partition(is_feasible);
+        let objections = |pair: &Pair| search.objections(self.results, self.rows[pair[0].row]);
+        let (feasible, rejected) = judged(self.pairs(metrics)?, objections);
         let scatter = Scatter {
             metrics,
             front: self.numbered(&feasible, &search.pareto_front),
@@ -90,6 +93,20 @@ impl Chart<'_> {
             |number| pairs.binary_search_by_key(number, |pair| self.rows[pair[0].row].point);
         numbers.iter().filter_map(|number| Some(pairs[place(number).ok()?])).collect()
     }
+}
+
+/// The pairs that meet no objection, and the others by theirs, the most common first.
+fn judged(
+    pairs: Vec<Pair>,
+    objections: impl Fn(&Pair) -> Vec<String>,
+) -> (Vec<Pair>, Vec<Rejected>) {
+    let mut groups: BTreeMap<Vec<String>, Vec<Pair>> = BTreeMap::new();
+    pairs.into_iter().for_each(|pair| groups.entry(objections(&pair)).or_default().push(pair));
+    let feasible = groups.remove(&Vec::new()).unwrap_or_default();
+    let mut rejected: Vec<Rejected> =
+        groups.into_iter().map(|(objections, pairs)| Rejected { objections, pairs }).collect();
+    rejected.sort_by_key(|group| Reverse(group.pairs.len()));
+    (feasible, rejected)
 }
 
 fn task(search: &Search) -> String {

@@ -16,16 +16,24 @@ const HOVERS: usize = 1500;
 const LABELS: usize = 200;
 /// Of a front with more points, only the best and the ends may be labelled on any side.
 const FEW: usize = 12;
-const REJECTED: Colour = Colour(0xcb, 0xd1, 0xd8);
+/// For the most common reasons to reject a point. All further ones share the last colour.
+const REJECTED: [Colour; 5] =
+    [palette::ORANGE, palette::PURPLE, palette::GREEN, palette::SKY, Colour(0xcb, 0xd1, 0xd8)];
 const BEATEN: Colour = Colour(0x7b, 0x86, 0x94);
 
 /// One point's metric along the chart, and its metric up the chart.
 pub(super) type Pair = [Sample; 2];
 
+/// Points that are not feasible, for the same reasons.
+pub(super) struct Rejected {
+    pub(super) objections: Vec<String>,
+    pub(super) pairs: Vec<Pair>,
+}
+
 pub(super) struct Scatter<'a> {
     pub(super) metrics: [&'a str; 2],
     pub(super) feasible: Vec<Pair>,
-    pub(super) rejected: Vec<Pair>,
+    pub(super) rejected: Vec<Rejected>,
     pub(super) front: Vec<Pair>,
     /// A front of more than two metrics is no line.
     pub(super) joined: bool,
@@ -39,7 +47,7 @@ impl Scatter<'_> {
         let [along, up] = self.metrics;
         let title = labels::title(up, "against", &[&labels::metric(along)]);
         let mut canvas = Canvas::new(&title, &format!("{} {task}", chart.about_points(up)));
-        self.legend(&mut canvas, chart);
+        self.legend(&mut canvas);
 
         let [x, y] = [0, 1].map(|side| self.scale(side));
         let plot = y.open_plot(&mut canvas, &labels::metric_title(up), 440.0);
@@ -51,7 +59,7 @@ impl Scatter<'_> {
             canvas.dashes((plot.left, y), (plot.right, y), palette::INK);
         }
 
-        let spacing = if self.feasible.len() + self.rejected.len() > DOTS { 8.0 } else { 1.0 };
+        let spacing = if self.pairs().count() > DOTS { 8.0 } else { 1.0 };
         let placed = |pairs: &[Pair]| -> Vec<(Point, Pair)> {
             let mut taken = HashSet::new();
             let all = pairs
@@ -59,10 +67,15 @@ impl Scatter<'_> {
                 .map(|pair| ((x.x(pair[0].value, plot), y.y(pair[1].value, plot)), *pair));
             all.filter(|&((x, y), _)| taken.insert([x, y].map(|n| (n / spacing) as u32))).collect()
         };
-        let groups =
-            [&self.rejected, &self.feasible, &self.front, self.best.as_slice()].map(placed);
-        let [rejected, feasible, front, best] = &groups;
-        rejected.iter().for_each(|&(at, _)| canvas.block(Area::around(at, 3.0), REJECTED));
+        let mut dots = Vec::new();
+        for (place, group) in self.rejected.iter().enumerate() {
+            for dot in placed(&group.pairs) {
+                canvas.block(Area::around(dot.0, 3.0), REJECTED[place.min(REJECTED.len() - 1)]);
+                dots.push((dot, &group.objections[..]));
+            }
+        }
+        let groups = [&self.feasible, &self.front, self.best.as_slice()].map(placed);
+        let [feasible, front, best] = &groups;
         for &(centre, _) in feasible {
             canvas.add(Shape::Dot { centre, radius: 3.0, colour: BEATEN });
         }
@@ -76,40 +89,41 @@ impl Scatter<'_> {
             canvas.add(Shape::Polygon { points, colour: palette::VERMILION, opacity: 1.0 });
         }
 
-        let dots = groups.concat();
-        let mut taken: Vec<Area> = dots.iter().map(|dot| Area::around(dot.0, 3.5)).collect();
+        dots.extend(groups.iter().flatten().map(|&dot| (dot, &[][..])));
+        let mut taken: Vec<Area> = dots.iter().map(|dot| Area::around(dot.0.0, 3.5)).collect();
         taken.extend(line.windows(2).flat_map(|ends| trail(ends[0], ends[1])));
         let ends = front.first().into_iter().chain(front.last());
         let telling: Vec<_> = best.iter().chain(ends).chain(front).copied().collect();
         self.label(&mut canvas, chart, &telling, plot, taken);
-        for &(at, pair) in &dots[dots.len().saturating_sub(HOVERS)..] {
-            canvas.hover(
-                chart.about(&[(up, pair[1]), (along, pair[0])]),
-                vec![Area::around(at, 5.0)],
-            );
+        for &((at, pair), objections) in &dots[dots.len().saturating_sub(HOVERS)..] {
+            let mut lines = chart.about(&[(up, pair[1]), (along, pair[0])]);
+            lines.extend_from_slice(objections);
+            canvas.hover(lines, vec![Area::around(at, 5.0)]);
         }
         canvas.finish()
     }
 
-    fn legend(&self, canvas: &mut Canvas, chart: &Chart<'_>) {
-        let too_fast =
-            self.rejected.iter().filter(|pair| chart.is_too_fast(chart.rows[pair[0].row]));
-        let rejected = match too_fast.count() {
-            _ if !self.constraints.is_empty() => "not feasible",
-            0 => "overloaded",
-            count if count == self.rejected.len() => "clock too fast",
-            _ => "overloaded, or clock too fast",
-        };
+    fn pairs(&self) -> impl Iterator<Item = &Pair> {
+        self.feasible.iter().chain(self.rejected.iter().flat_map(|group| &group.pairs))
+    }
+
+    fn legend(&self, canvas: &mut Canvas) {
         let beaten = self.feasible.len() > self.front.len();
         let bounded = self.bounds(0).chain(self.bounds(1)).count() > 0;
         let keys = [
             (Key::Marker(2, palette::VERMILION), "the best", self.best.is_some()),
             (Key::Marker(0, palette::BLUE), "Pareto front", !self.front.is_empty()),
             (Key::Marker(0, BEATEN), "no better than a point of the front", beaten),
-            (Key::Marker(1, REJECTED), rejected, !self.rejected.is_empty()),
             (Key::Dashes(palette::INK), "constraint", bounded),
         ];
-        canvas.legend(keys.into_iter().filter(|key| key.2).map(|key| (key.0, key.1)));
+        let keys = keys.into_iter().filter(|key| key.2).map(|key| (key.0, key.1.to_owned()));
+        let mut reasons: Vec<String> =
+            self.rejected.iter().map(|group| group.objections.join("; ")).collect();
+        if reasons.len() > REJECTED.len() {
+            reasons[REJECTED.len() - 1] = "not feasible for other reasons".to_owned();
+        }
+        let squares = REJECTED.map(|colour| Key::Marker(1, colour));
+        canvas.legend(keys.chain(squares.into_iter().zip(reasons)));
     }
 
     fn bounds(&self, side: usize) -> impl Iterator<Item = f64> {
@@ -118,7 +132,7 @@ impl Scatter<'_> {
     }
 
     fn scale(&self, side: usize) -> Scale {
-        let pairs = self.feasible.iter().chain(&self.rejected);
+        let pairs = self.pairs();
         let values: Vec<f64> =
             pairs.map(|pair| pair[side].value).chain(self.bounds(side)).collect();
         labels::log_scale(self.metrics[side], values.iter().copied())
