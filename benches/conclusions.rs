@@ -78,8 +78,10 @@ fn relieved(chip: &Value, resource: Resource) -> Value {
     };
     match resource {
         Resource::Core => {
-            let groups = chip["cores"].as_array_mut().into_iter().flatten();
-            groups.for_each(|group| scale(&mut group["cycles"], 0.5));
+            for group in chip["cores"].as_array_mut().into_iter().flatten() {
+                scale(&mut group["cycles"], 0.5);
+                scale(&mut group["count"], 2.0);
+            }
         }
         Resource::InputBus => {
             ["bus_bits", "input_buffer"]
@@ -95,6 +97,7 @@ fn relieved(chip: &Value, resource: Resource) -> Value {
             let scheduler = &mut chip["scheduler"];
             (scheduler["input_buffer"], scheduler["output_buffer"]) = (256.into(), 256.into());
             scheduler["dispatch"] = "out-of-order".into();
+            scheduler["admission"] = "first-in-line".into();
         }
         _ => {}
     }
@@ -113,22 +116,28 @@ fn is_misnamed(chip: &Value, named: Resource) -> Result<bool, Error> {
     others.into_iter().try_fold(false, |found, other| Ok(found || gain(other)? > 1.05))
 }
 
-const FAULTS: [&str; 4] = [
-    "flagged as overloaded at 0.9 of saturation",
-    "not flagged at 1.1",
+const FINDINGS: [&str; 5] = [
+    "flagged as overloaded at 0.9 of a backlog's throughput",
     "a bottleneck other than the offered load at 0.9",
-    "the wrong bottleneck at 1.1",
+    "carry 1.1 after all, and are not flagged",
+    "wrongly flagged or not flagged at 1.1",
+    "overloaded at 1.1, with the wrong bottleneck",
 ];
 
-fn faults(number: u64) -> Result<[bool; 4], Error> {
+fn findings(number: u64) -> Result<[bool; 5], Error> {
     let chip = random_chip(number);
     let most = saturation(&chip, 4 * PACKETS)?;
     let (under, over) = (run(&chip, 0.9 * most, PACKETS)?, run(&chip, 1.1 * most, PACKETS)?);
+    // A backlog also fills the slow cores of an uneven chip, so a steady load may do better. If it
+    // does, latency does not grow with the length of the run.
+    let longer = run(&chip, 1.1 * most, 8 * PACKETS)?;
+    let is_overloaded = longer.latency_cycles.mean > 2.0 * over.latency_cycles.mean;
     Ok([
         under.overloaded,
-        !over.overloaded,
         under.bottleneck.kind != Resource::OfferedLoad,
-        is_misnamed(&chip, over.bottleneck.kind)?,
+        !is_overloaded && !over.overloaded,
+        is_overloaded != over.overloaded,
+        is_overloaded && is_misnamed(&chip, over.bottleneck.kind)?,
     ])
 }
 
@@ -159,11 +168,12 @@ fn covered(load: f64, packets: u64) -> Result<usize, Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let found: Vec<[bool; 4]> = (0..CHIPS).into_par_iter().map(faults).collect::<Result<_, _>>()?;
-    for (kind, fault) in FAULTS.iter().enumerate() {
+    let found: Vec<[bool; 5]> =
+        (0..CHIPS).into_par_iter().map(findings).collect::<Result<_, _>>()?;
+    for (kind, finding) in FINDINGS.iter().enumerate() {
         let chips: Vec<usize> = (0..found.len()).filter(|&chip| found[chip][kind]).collect();
-        println!("{} of {CHIPS} chips: {fault}", chips.len());
-        chips.iter().take(5).for_each(|&chip| println!("  {}", random_chip(chip as u64)));
+        println!("{} of {CHIPS} chips: {finding}", chips.len());
+        chips.iter().take(8).for_each(|&chip| println!("  {}", random_chip(chip as u64)));
     }
     for (load, packets) in [(0.5, 5000), (0.9, 5000)] {
         let count = covered(load, packets)?;
