@@ -1,5 +1,7 @@
 //! The picture and the page of any result.
 
+use wbsim_study::spelling::spelled;
+
 use crate::picture::{self, Chart, Choice, Error, Picture};
 use crate::saved::Saved;
 use crate::{Focus, Window, html};
@@ -97,7 +99,7 @@ pub struct Drawing {
     /// Of a run or of patterns: the cycles to show.
     pub window: Option<Focus>,
     /// The core whose ring is drawn.
-    pub core: usize,
+    pub core: Option<usize>,
     /// Of a sweep: what to chart.
     pub choice: Choice,
 }
@@ -120,8 +122,31 @@ impl Saved {
         }
     }
 
+    /// Refuses a choice that would do nothing for these results.
+    pub fn check(&self, drawing: &Drawing) -> Result<(), Error> {
+        let Drawing { kind, window, core, choice } = drawing;
+        let has_cycles = self.kinds().1.contains(&Kind::Timeline);
+        let is_sweep = matches!(self, Self::Sweep(..));
+        let choices = [
+            ("window", window.is_some(), has_cycles, "a run or patterns"),
+            ("core", core.is_some(), *kind == Some(Kind::Ring), &spelled("kind=ring")),
+            ("metric", choice.metric.is_some(), is_sweep, "a sweep"),
+            ("x", choice.x.is_some(), is_sweep, "a sweep"),
+            ("series", choice.series.is_some(), is_sweep, "a sweep"),
+            ("where", !choice.held.is_empty(), is_sweep, "a sweep"),
+            ("mark", !choice.marks.is_empty(), is_sweep, "a sweep"),
+        ];
+        match choices.iter().find(|&&(_, given, applies, _)| given && !applies) {
+            Some((name, .., needs)) => {
+                Err(Error(format!("{} applies only to {needs}", spelled(name))))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// One picture of the results.
     pub fn picture(&self, drawing: &Drawing) -> Result<Picture, Error> {
+        self.check(drawing)?;
         let (Drawing { kind, choice, .. }, (subject, kinds)) = (drawing, self.kinds());
         if let Some(kind) = kind.filter(|kind| !kinds.contains(kind)) {
             let kinds: Vec<&str> = kinds.iter().map(|kind| kind.name()).collect();
@@ -137,7 +162,9 @@ impl Saved {
                 (Some(Kind::Ring), _) if drawing.window == Some(Focus::Worst) => {
                     Err(Error("a ring shows one batch, so its window cannot be `worst`".into()))
                 }
-                (Some(Kind::Ring), _) => picture::ring(&recorded.report, drawing.core, window),
+                (Some(Kind::Ring), _) => {
+                    picture::ring(&recorded.report, drawing.core.unwrap_or(0), window)
+                }
                 (Some(Kind::Throughput), run) => run.throughput(),
                 (Some(Kind::Latency), run) => run.latency(),
                 (Some(Kind::Breakdown), run) => run.breakdown(),

@@ -123,7 +123,7 @@ impl Saved {
         let sweep = |search| Ok(Self::Sweep(Box::new(Results::from_text(name, text)?), search));
         let unknown = || {
             let expected = "what run, patterns, validate, sweep, optimize, compare, capacity or \
-                explain print with --format json, or a sweep's CSV";
+                explain print as JSON, or a sweep's CSV";
             bad(name, format!("found no results, expected {expected}"))
         };
         if !text.trim_start().starts_with('{') {

@@ -76,12 +76,10 @@ impl Args {
         let name = input::shown(&self.file);
         let saved = Saved::from_text(&name, &input::read_text(&self.file, limits::RESULTS_BYTES)?)?;
         let in_file = |problem: String| Failure::input(format!("{name}: {problem}"));
-        self.check_flags(&saved).map_err(in_file)?;
-
         let drawing = Drawing {
             kind: self.kind,
             window: self.window,
-            core: self.core.unwrap_or(0),
+            core: self.core,
             choice: Choice {
                 metric: self.metric,
                 x: self.x,
@@ -91,33 +89,11 @@ impl Args {
             },
         };
         let refused = |error: picture::Error| in_file(error.to_string());
+        saved.check(&drawing).map_err(refused)?;
         let picture = plot.is_wanted().then(|| saved.picture(&drawing));
         let text = page.is_wanted().then(|| saved.page(self.window));
         let picture = picture.transpose().map_err(refused)?;
         text.transpose().map_err(refused)?.map_or(Ok(()), |text| page.write(|| text))?;
         picture.map_or(Ok(()), |picture| plot.write(|| Ok(picture)))
-    }
-
-    fn check_flags(&self, saved: &Saved) -> std::result::Result<(), String> {
-        let kinds = saved.kinds().1;
-        let is_sweep = matches!(saved, Saved::Sweep(..));
-        let flags = [
-            (
-                "--window",
-                self.window.is_some(),
-                kinds.contains(&Kind::Timeline),
-                "a run or patterns",
-            ),
-            ("--core", self.core.is_some(), self.kind == Some(Kind::Ring), "--kind ring"),
-            ("--metric", self.metric.is_some(), is_sweep, "a sweep"),
-            ("--x", self.x.is_some(), is_sweep, "a sweep"),
-            ("--series", self.series.is_some(), is_sweep, "a sweep"),
-            ("--where", !self.held.is_empty(), is_sweep, "a sweep"),
-            ("--mark", !self.marks.is_empty(), is_sweep, "a sweep"),
-        ];
-        match flags.iter().find(|&&(_, given, applies, _)| given && !applies) {
-            Some((flag, .., needs)) => Err(format!("{flag} applies only to {needs}")),
-            None => Ok(()),
-        }
     }
 }

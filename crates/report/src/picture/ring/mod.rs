@@ -8,6 +8,7 @@ use std::ops::Range;
 use wbsim_hardware::{Core, RingCore};
 use wbsim_sim::Chip;
 use wbsim_study::Report;
+use wbsim_study::spelling::spelled;
 
 use self::schedule::{Route, Schedule, Visit};
 use super::lanes;
@@ -64,7 +65,7 @@ pub(crate) fn rebuilt(report: &Report) -> Result<Chip> {
 pub fn ring(report: &Report, core: usize, window: Window) -> Result {
     let chip = rebuilt(report)?;
     let design = chip.designs(core).next().ok_or_else(|| {
-        Error(format!("--core: found {core}, expected 0 to {}", chip.core_count() - 1))
+        Error(format!("{}: found {core}, expected 0 to {}", spelled("core"), chip.core_count() - 1))
     })?;
     inside(design, window, !report.caveats.is_empty())
 }

@@ -16,6 +16,7 @@ pub use sheet::patterns;
 pub(crate) use sheet::side_by_side;
 use wbsim_sim::{CoreSummary, Summary};
 use wbsim_study::Report;
+use wbsim_study::spelling::spelled;
 
 use super::axis::TimeAxis;
 use super::canvas::{Area, Canvas};
@@ -54,7 +55,7 @@ impl<'a> Run<'a> {
     /// The timeline, and the cycles of it that the window holds.
     fn shown(&self) -> Result<(&'a Timeline, Range<u64>)> {
         let timeline = self.timeline.ok_or_else(|| {
-            Error("the report has no timeline; save it with `run --timeline --format json`".into())
+            Error(format!("the report has no timeline; run it again with {}", spelled("timeline")))
         })?;
         let span = timeline.span();
         let shown = self.window.clip(span.clone()).ok_or_else(|| {

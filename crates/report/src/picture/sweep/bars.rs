@@ -1,5 +1,7 @@
 //! A group of bars for each value of one path, such as throughput by cipher and direction.
 
+use wbsim_study::spelling::spelled;
+
 use super::{Chart, labels};
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{Area, Canvas, Key, LEFT, RIGHT};
@@ -16,14 +18,17 @@ impl Chart<'_> {
         let count = along.labels.len() * series.len();
         if count > BARS {
             return Err(Error(format!(
-                "that would be {count} bars, and a chart has at most {BARS}; try --kind lines"
+                "that would be {count} bars, and a chart has at most {BARS}; try {}",
+                spelled("kind=lines")
             )));
         }
         let marks = self.marks(&layout, &series)?;
         if marks.iter().any(|mark| mark.series.is_none()) {
             return Err(Error(format!(
-                "--mark: a figure must name its bar, such as `{}, {}=FIGURE`",
-                along.labels[0], series[0].values
+                "{}: a figure must name its bar, such as `{}, {}=FIGURE`",
+                spelled("mark"),
+                along.labels[0],
+                series[0].values
             )));
         }
         let drawn: Vec<usize> = [layout.along].into_iter().chain(layout.series).collect();

@@ -1,5 +1,7 @@
 //! A metric as colour, over two varied paths.
 
+use wbsim_study::spelling::spelled;
+
 use super::{Axis, Chart, labels};
 use crate::numbers::rounded;
 use crate::picture::axis::{self, Scale};
@@ -44,7 +46,7 @@ impl Chart<'_> {
         self.refuse_marks()?;
         let (metric, (along, others)) = (self.metric()?, self.split_axes()?);
         let &up = others.first().ok_or_else(|| {
-            Error("a heat map needs two varied paths; try --kind lines".to_owned())
+            Error(format!("a heat map needs two varied paths; try {}", spelled("kind=lines")))
         })?;
         let (columns, rows) = (Side::of(&self.axes[along]), Side::of(&self.axes[up]));
         let cell =

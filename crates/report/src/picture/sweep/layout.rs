@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use wbsim_study::spelling::spelled;
+
 use super::{Chart, Sample, find_axis, labels};
 use crate::picture::{Error, Result, palette};
 
@@ -47,10 +49,10 @@ impl Chart<'_> {
             .choice
             .series
             .as_deref()
-            .map(|path| find_axis(self.results, "--series", path))
+            .map(|path| find_axis(self.results, &spelled("series"), path))
             .transpose()?;
         let along = match &self.choice.x {
-            Some(path) => find_axis(self.results, "--x", path)?,
+            Some(path) => find_axis(self.results, &spelled("x"), path)?,
             None => free
                 .iter()
                 .copied()
@@ -61,7 +63,12 @@ impl Chart<'_> {
                 })?,
         };
         if series == Some(along) {
-            return Err(Error(format!("--x and --series both name {}", self.axes[along].path)));
+            return Err(Error(format!(
+                "{} and {} both name {}",
+                spelled("x"),
+                spelled("series"),
+                self.axes[along].path
+            )));
         }
         free.retain(|&axis| axis != along);
         Ok((along, series.map_or(free, |series| vec![series])))
@@ -79,7 +86,8 @@ impl Chart<'_> {
                 let path = &self.axes[axis].path;
                 return Err(Error(format!(
                     "{path} has {values} values, and a chart has at most {SERIES} series; \
-                     try --kind heatmap"
+                     try {}",
+                    spelled("kind=heatmap")
                 )));
             }
         }

@@ -1,5 +1,7 @@
 //! A metric against one varied path, with a line for each value of others.
 
+use wbsim_study::spelling::spelled;
+
 use super::layout::Series;
 use super::{Axis, Chart, Sample, has_fixed_load, labels};
 use crate::picture::axis::{self, Scale};
@@ -62,8 +64,9 @@ impl Chart<'_> {
         if is_scaling && !(counts_cores && metric == "throughput_gbps") {
             return Err(Error(format!(
                 "a scaling chart is of throughput_gbps against a path such as cores.0.count, \
-                 not of {metric} against {}; try --kind lines",
-                along.path
+                 not of {metric} against {}; try {}",
+                along.path,
+                spelled("kind=lines")
             )));
         }
         let with_ideal = is_scaling && !has_fixed_load(self.results);

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use wbsim_study::spelling::spelled;
+
 use super::layout::{Layout, Series};
 use super::{Chart, is_value};
 use crate::numbers::rounded;
@@ -75,11 +77,18 @@ impl Chart<'_> {
     pub(super) fn marks(&self, layout: &Layout, series: &[Series]) -> Result<Vec<Mark>> {
         let (sets, axis) = (&self.choice.marks, &self.axes[layout.along]);
         if sets.len() > SETS {
-            return Err(Error(format!("--mark: found {} sets, at most {SETS} fit", sets.len())));
+            return Err(Error(format!(
+                "{}: found {} sets, at most {SETS} fit",
+                spelled("mark"),
+                sets.len()
+            )));
         }
         let unknown = |what: &str, typed: &str, known: Vec<&str>| {
             let known = known[..known.len().min(40)].join("; ");
-            Error(format!("--mark: the chart has no {what} `{typed}`; it has: {known}"))
+            Error(format!(
+                "{}: the chart has no {what} `{typed}`; it has: {known}",
+                spelled("mark")
+            ))
         };
         let mark = |set: usize, (at, figure): &(String, f64)| {
             let (value, named) = at.split_once(',').map_or((&**at, None), |(a, b)| (a, Some(b)));
@@ -114,7 +123,11 @@ impl Chart<'_> {
     pub(super) fn refuse_marks(&self) -> Result<()> {
         match self.choice.marks[..] {
             [] => Ok(()),
-            _ => Err(Error("--mark applies only to --kind lines, scaling or bars".to_owned())),
+            _ => Err(Error(format!(
+                "{} applies only to {}, scaling or bars",
+                spelled("mark"),
+                spelled("kind=lines")
+            ))),
         }
     }
 }

@@ -14,6 +14,7 @@ use serde_json::Value;
 use wbsim_study::metrics::{self, Figure};
 use wbsim_study::names;
 use wbsim_study::optimize::Constraint;
+use wbsim_study::spelling::spelled;
 use wbsim_study::sweep::{INTERVAL_SUFFIX, Point, Results};
 
 pub use self::marks::Marks;
@@ -177,12 +178,15 @@ impl<'a> Chart<'a> {
             return Err(Error("the sweep has no points to draw".to_owned()));
         }
         for (path, typed) in &choice.held {
-            let place = find_axis(results, "--where", path)?;
+            let place = find_axis(results, &spelled("where"), path)?;
             let known = Axis::new(results, path, rows.iter().map(|row| &row.values[place])).labels;
             rows.retain(|row| is_value(&label(&row.values[place]), typed));
             if rows.is_empty() {
                 let expected = names::expected_one_of(typed, &known[..known.len().min(40)]);
-                return Err(Error(format!("--where: no point has {path} = {typed}; {expected}")));
+                return Err(Error(format!(
+                    "{}: no point has {path} = {typed}; {expected}",
+                    spelled("where")
+                )));
             }
         }
         let axes = results.axes.iter().enumerate();
@@ -218,7 +222,10 @@ impl<'a> Chart<'a> {
     }
 
     fn metric(&self) -> Result<&'a str> {
-        self.named_metric("--metric", self.choice.metric.as_deref().unwrap_or("throughput_gbps"))
+        self.named_metric(
+            &spelled("metric"),
+            self.choice.metric.as_deref().unwrap_or("throughput_gbps"),
+        )
     }
 
     fn named_metric(&self, flag: &str, typed: &str) -> Result<&'a str> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use wbsim_study::metrics;
 use wbsim_study::optimize::{Direction, Objective, Search, pareto_front};
+use wbsim_study::spelling::spelled;
 use wbsim_study::sweep::Point;
 
 use super::scatter::{Pair, Rejected, Scatter};
@@ -17,10 +18,13 @@ impl Chart<'_> {
     pub fn pareto(&self) -> Result {
         self.refuse_marks()?;
         if let Some(path) = &self.choice.series {
-            return Err(Error(format!("--series {path}: a Pareto chart has no series")));
+            return Err(Error(format!(
+                "{} {path}: a Pareto chart has no series",
+                spelled("series")
+            )));
         }
-        let along =
-            self.named_metric("--x", self.choice.x.as_deref().unwrap_or(cost(self.results)))?;
+        let along = self
+            .named_metric(&spelled("x"), self.choice.x.as_deref().unwrap_or(cost(self.results)))?;
         let (metrics, results) = ([along, self.metric()?], self.results);
         let aim = |metric: &str| {
             let direction =
