@@ -108,7 +108,7 @@ impl<'a> Host<'a> {
             self.sending.advance(1);
             *picked = self.sending;
         } else if self.feed.next_arrival <= now {
-            self.feed.take(picked)?;
+            take(&mut self.feed, &mut self.observers, picked)?;
             if picked.packets_left > 0 {
                 self.sending = *picked;
             }
@@ -127,7 +127,7 @@ impl<'a> Host<'a> {
     ) -> Result<bool, Error> {
         let Some(queues) = &mut self.queues else { return Ok(false) };
         while self.feed.next_arrival <= now && (self.has_tenants || queues.heads().is_empty()) {
-            self.feed.take(picked)?;
+            take(&mut self.feed, &mut self.observers, picked)?;
             let is_alone = self.feed.next_arrival > now && picked.packets_left == 0;
             if is_alone && queues.lets_pass() && may_go(&picked.packet) {
                 return Ok(true);
@@ -145,9 +145,6 @@ impl<'a> Host<'a> {
         self.until_look -= 1;
         if self.until_look == 0 {
             self.forget_old_turns(record.picked);
-        }
-        if self.feed.tenant_count > self.observers.tenants_told {
-            self.observers.tenants(self.feed.workload.tenants());
         }
         if self.observers.want_packets {
             let packet = job.picked.packet;
@@ -264,4 +261,18 @@ impl<'a> Host<'a> {
         let workload = self.feed.workload;
         self.statistics.summary(workload.tenants(), &workload.closed_loops(), verified_blocks)
     }
+}
+
+/// Takes the next request. Observers learn its tenant's name before any policy is asked about it.
+#[inline(always)]
+fn take(
+    feed: &mut Feed<'_>,
+    observers: &mut Observers<'_>,
+    first: &mut Picked,
+) -> Result<(), Error> {
+    feed.take(first)?;
+    if feed.tenant_count > observers.tenants_told {
+        observers.tenants(feed.workload.tenants());
+    }
+    Ok(())
 }
