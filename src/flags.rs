@@ -136,14 +136,7 @@ impl Overrides {
                 "the config and its workload cannot both be standard input".to_owned(),
             ));
         }
-        let is_bare = name.extension().is_none() && name.components().count() == 1;
-        let is_file = is_standard_stream(name) || (name.exists() && !name.is_dir());
-        self.apply(if is_file || !is_bare {
-            Config::from_file(name)?
-        } else {
-            wbsim::preset(&name.to_string_lossy())
-                .map_err(|error| Error::Input(format!("no such file, and {error}")))?
-        })
+        self.apply(wbsim::file_or_preset(name)?)
     }
 
     pub(crate) fn apply(&self, mut config: Config) -> Result<Config, Error> {

@@ -11,21 +11,28 @@
 //! # Ok::<(), wbsim::Error>(())
 //! ```
 //!
-//! To go beyond what a config can say, implement [`hardware::Core`], [`sim::Placement`],
-//! [`sim::Workload`] or [`sim::Observer`], and run a [`sim::Simulation`]. The programs under
-//! `examples/` show how.
+//! [`study`] sweeps, searches and compares configs, and [`plot`] draws the results.
+//!
+//! To go beyond what a config can say, implement [`hardware::Core`], [`sim::Arbiter`],
+//! [`sim::Placement`], [`sim::Workload`] or [`sim::Observer`]. The programs under `examples/` show
+//! how.
 //!
 //! The names in this crate, [`cipher`] and [`gf`] included, keep working in later releases. The
 //! other `wbsim-*` crates are its parts, and are not meant to be depended on.
 
 #![forbid(unsafe_code)]
 
+pub mod plot;
 mod presets;
+pub mod study;
 
-pub use presets::{preset, preset_names};
+pub use presets::{file_or_preset, preset, preset_names};
 pub use wbsim_cipher as cipher;
 pub use wbsim_gf as gf;
 pub use wbsim_study::estimate::{Area, Estimate};
+// For the Python package, whose arguments must take names as the command's flags do.
+#[doc(hidden)]
+pub use wbsim_study::names::choose;
 pub use wbsim_study::{Config, Error, Report, Scenario};
 
 /// Cores: the trait by which the scheduler knows them, and the built-in ones.
@@ -43,6 +50,7 @@ pub mod hardware {
 
 /// The chip: scheduler, workloads, observers and statistics.
 pub mod sim {
+    pub use wbsim_report::text::logs::{PacketLog, RequestLog, TraceWriter};
     pub use wbsim_sim::arbiter::{Arbiter, Arbitration, Head, best};
     pub use wbsim_sim::placement::{Candidates, CoreView, Placement, Policy};
     pub use wbsim_sim::workload::{

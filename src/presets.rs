@@ -1,5 +1,8 @@
 //! The configs under `configs/`, built in.
 
+use std::path::Path;
+
+use wbsim_study::input::is_standard_stream;
 use wbsim_study::{Config, Error, names};
 
 macro_rules! presets {
@@ -47,4 +50,16 @@ pub fn preset(name: &str) -> Result<Config, Error> {
             Err(Error::Input(format!("no preset `{name}`; {expected}")))
         }
     }
+}
+
+/// The config that the command would take: a JSON file, or else a preset of that name.
+pub fn file_or_preset(name: impl AsRef<Path>) -> Result<Config, Error> {
+    let name = name.as_ref();
+    let is_bare = name.extension().is_none() && name.components().count() == 1;
+    let is_file = is_standard_stream(name) || (name.exists() && !name.is_dir());
+    if is_file || !is_bare {
+        return Config::from_file(name);
+    }
+    preset(&name.to_string_lossy())
+        .map_err(|error| Error::Input(format!("no such file, and {error}")))
 }

@@ -42,6 +42,7 @@ pub struct Simulation<'a> {
     fidelity: Fidelity,
     warmup_packets: u64,
     placement: Option<Box<dyn Placement + 'a>>,
+    has_own_placement: bool,
     arbiter: Option<Box<dyn Arbiter + 'a>>,
     until: Until,
     observers: Vec<&'a mut dyn Observer>,
@@ -56,6 +57,7 @@ impl<'a> Simulation<'a> {
             fidelity: Fidelity::default(),
             warmup_packets: 0,
             placement: None,
+            has_own_placement: false,
             arbiter: None,
             until: Until::default(),
             observers: Vec::new(),
@@ -80,7 +82,23 @@ impl<'a> Simulation<'a> {
 
     /// Chooses the cores of packets that name none.
     pub fn placement(self, placement: Box<dyn Placement + 'a>) -> Self {
-        Self { placement: Some(placement), ..self }
+        Self { placement: Some(placement), has_own_placement: true, ..self }
+    }
+
+    /// Chooses them by the built-in policy that a config names.
+    #[doc(hidden)]
+    pub fn configured_placement(self, policy: Policy) -> Self {
+        Self { placement: Some(policy.build()), has_own_placement: false, ..self }
+    }
+
+    /// Whether it was given a [`placement`](Self::placement).
+    pub fn has_own_placement(&self) -> bool {
+        self.has_own_placement
+    }
+
+    /// Whether it was given an [`arbiter`](Self::arbiter).
+    pub fn has_own_arbiter(&self) -> bool {
+        self.arbiter.is_some()
     }
 
     /// Picks the host's next packet, in place of the chip's own [`Arbitration`](crate::Arbitration).

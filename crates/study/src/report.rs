@@ -32,6 +32,10 @@ pub struct Report {
     /// Why some of these times are less sure than the rest.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<String>,
+    /// The paths of `config` whose part a program supplied instead: a group such as `cores.0`,
+    /// `scheduler.arbitration` or `scheduler.placement`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub custom: Vec<String>,
     /// What the user should know about how the input was read. They are not saved.
     #[serde(skip)]
     pub warnings: Vec<String>,

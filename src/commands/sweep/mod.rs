@@ -144,13 +144,8 @@ impl Space {
 /// Passes on the warnings of the runs, and refuses a sweep without a valid point.
 fn checked(sweep: &Sweep, results: Results) -> Result<Results> {
     sweep.run_warnings().into_iter().for_each(console::warn);
-    let is_whole = results.points.len() as u64 == results.total_points;
-    match results.points.first().and_then(|first| first.error.as_ref()) {
-        Some(error) if is_whole && results.points.iter().all(|point| point.error.is_some()) => {
-            Err(Failure::input(format!("every point is invalid; the first: {error}")))
-        }
-        _ => Ok(results),
-    }
+    results.require_a_valid_point()?;
+    Ok(results)
 }
 
 /// How points are printed.

@@ -142,6 +142,9 @@ pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
         facts.push(("Verified", checked));
     }
     facts.extend(report.caveats.iter().map(|caveat| ("Guessed", caveat.clone())));
+    if !report.custom.is_empty() {
+        facts.push(("Custom", format!("a program supplied its own {}", report.custom.join(", "))));
+    }
     facts.extend(estimates(report));
     facts
 }

@@ -6,7 +6,9 @@ use wbsim_engines::{AesCore, AesParams, ArxCore, ArxParams, PolymulCore, Polymul
 use wbsim_hardware::{Core, FixedCore, FtpParams, InnerLoop, Operation, RingCore, RingParams};
 
 use super::problem::Problem;
-use super::settings::cores::{AesKeys, ArxKeys, CoreGroup, EngineKeys, PolymulKeys, RingKeys};
+use super::settings::cores::{
+    AesKeys, ArxKeys, CoreGroup, EngineKeys, FixedKeys, PolymulKeys, RingKeys,
+};
 use super::values::{Choice, Engine, UnitsBuilt, fill};
 use super::{ftp_cores, pinned};
 
@@ -48,6 +50,7 @@ pub(crate) fn build(keys: &mut CoreGroup) -> Result<Group, Problem> {
             group.designs.extend(ftp.cores.into_iter().map(|core| Arc::new(core) as Arc<dyn Core>));
             (group.switch_cycles, group.warnings) = (ftp.switch_cycles, ftp.warnings);
         }
+        EngineKeys::Fixed(FixedKeys { own: Some(core), .. }) => group.designs.push(core.clone()),
         EngineKeys::Fixed(keys) => {
             group.designs.push(Arc::new(FixedCore::new(keys.cycles, keys.blocks)?));
         }

@@ -6,6 +6,7 @@ pub(crate) mod cores;
 mod file;
 mod ftp_cores;
 pub(crate) mod naming;
+mod own_cores;
 pub(crate) mod pinned;
 pub(crate) mod problem;
 pub(crate) mod recorded;
@@ -24,8 +25,10 @@ use std::sync::Arc;
 pub(crate) use conform::{conform, shape};
 pub use schema::schema;
 use serde_json::{Map, Value};
+use wbsim_hardware::Core;
 
 pub(crate) use self::file::absolute;
+use self::own_cores::OwnCore;
 use self::problem::Problem;
 use self::schema::draft_schema;
 use self::settings::Settings;
@@ -43,12 +46,15 @@ pub struct Config {
     /// The paths that were set, and whether the workload was replaced by a file.
     overridden: Vec<String>,
     replaced_workload: bool,
+    own_cores: Vec<OwnCore>,
 }
 
 #[derive(Debug)]
 struct Origin {
     name: String,
     lines: syntax::Lines,
+    /// If it is a report's config, the parts that a program supplied in that run.
+    custom: Vec<String>,
 }
 
 impl Config {
@@ -57,11 +63,13 @@ impl Config {
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
         let (mut value, mut lines) =
             syntax::parse(text).map_err(|error| Error::input(format!("{name}, {error}")))?;
+        let mut custom = Vec::new();
         if value.get("cycles").is_some() && value["config"].is_object() {
+            custom = serde_json::from_value(value["custom"].take()).unwrap_or_default();
             value = value["config"].take();
             lines.clear();
         }
-        Self::new(Origin { name: name.to_owned(), lines }, value)
+        Self::new(Origin { name: name.to_owned(), lines, custom }, value)
     }
 
     /// Reads a file, or standard input for `-`. The files that it names are relative to it.
@@ -84,7 +92,8 @@ impl Config {
     }
 
     pub(crate) fn from_value(name: &str, value: Value) -> Result<Self, Error> {
-        Self::new(Origin { name: name.to_owned(), lines: syntax::Lines::new() }, value)
+        let lines = syntax::Lines::new();
+        Self::new(Origin { name: name.to_owned(), lines, custom: Vec::new() }, value)
     }
 
     fn new(origin: Origin, value: Value) -> Result<Self, Error> {
@@ -93,6 +102,7 @@ impl Config {
             origin: Arc::new(origin),
             overridden: Vec::new(),
             replaced_workload: false,
+            own_cores: Vec::new(),
         };
         // Before any key that a later format may have added is called unknown.
         if let Some(version) =
@@ -129,6 +139,24 @@ impl Config {
         self.replaced_workload = true;
     }
 
+    /// Gives a group of `cores` a core of your own, and adds the group if it is one past the last.
+    /// Its `count` and `key_slots` stay, and can be set or varied. A report shows a `fixed` core
+    /// with the same batch in its place, and names the group under [`custom`](crate::Report::custom).
+    pub fn use_core(&mut self, group: usize, core: Arc<dyn Core>) -> Result<(), Error> {
+        let mut groups = self.value["cores"].as_array().cloned().unwrap_or_default();
+        if group > groups.len() {
+            let expected = format!("a group from 0 to {}", groups.len());
+            return Err(self.locate(Problem::found("cores", group, expected)));
+        }
+        groups.resize(groups.len().max(group + 1), Value::Null);
+        let own = OwnCore { group, core };
+        groups[group] = own.stand_in(&groups[group]);
+        self.value["cores"] = groups.into();
+        self.own_cores.retain(|other| other.group != group);
+        self.own_cores.push(own);
+        Ok(())
+    }
+
     /// Fills in the defaults and checks everything but the rows of a log or a trace.
     pub fn check(&self) -> Result<Scenario, Error> {
         let settings = self.settings()?;
@@ -141,12 +169,20 @@ impl Config {
         let warnings: Vec<String> = groups.filter_map(kept).collect();
         let mut scenario = Scenario::new(settings).map_err(|problem| self.locate(problem))?;
         scenario.warnings.extend(warnings);
+        scenario.warnings.extend(self.origin.custom.iter().map(|part| {
+            format!(
+                "the report was made with a program's own {part}, which its config does not hold"
+            )
+        }));
         Ok(scenario)
     }
 
     pub(crate) fn settings(&self) -> Result<Settings, Error> {
         let whole = conform(schema(), &self.value).map_err(|problem| self.locate(problem))?;
-        serde_json::from_value(whole).map_err(|error| self.locate(Problem::new("", error)))
+        let mut settings =
+            serde_json::from_value(whole).map_err(|error| self.locate(Problem::new("", error)))?;
+        let installed = self.own_cores.iter().try_for_each(|own| own.install(&mut settings));
+        installed.map(|()| settings).map_err(|problem| self.locate(problem))
     }
 
     pub(crate) fn value(&self) -> &Value {

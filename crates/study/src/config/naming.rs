@@ -28,9 +28,17 @@ pub(crate) fn tenant_function<'c>(
     cipher: &str,
     operation: &mut Option<Choice<Operation>>,
 ) -> Result<&'c Function, Problem> {
-    let computes = operation.is_none() && find_function(chip, cipher, Function::COMPUTE).is_ok();
-    let operation =
-        if computes { Function::COMPUTE } else { fill(operation, Operation::Encrypt).name() };
+    // Such as `compute`, or whatever a program's own core calls its work.
+    let has_other_operation = |function: &&Function| {
+        names::same(&function.cipher, cipher)
+            && Operation::ALL.iter().all(|known| known.name() != function.operation)
+    };
+    if let Some(function) =
+        chip.functions().find(has_other_operation).filter(|_| operation.is_none())
+    {
+        return Ok(function);
+    }
+    let operation = fill(operation, Operation::Encrypt).name();
     find_function(chip, cipher, operation).map_err(|message| Problem::new("cipher", message))
 }
 

@@ -109,7 +109,7 @@ impl Scenario {
             Simulation::new(&self.chip).warmup_packets(self.warmup_packets()).data(self.data());
         policy
             .into_iter()
-            .fold(simulation, |simulation, policy| simulation.placement(policy.0.build()))
+            .fold(simulation, |simulation, policy| simulation.configured_placement(policy.0))
     }
 
     /// The seeded data and keys that [`simulation`](Self::simulation) carries at `datapath` fidelity.
@@ -130,6 +130,8 @@ impl Scenario {
                  the wrong one; begin it with this scenario's `simulation()`",
             ));
         }
+        let (own_arbiter, own_placement) =
+            (simulation.has_own_arbiter(), simulation.has_own_placement());
         let mut config = self.config();
         let mut warnings = Vec::new();
         let mut names_cores = !self.recipe.needs_placement();
@@ -158,6 +160,9 @@ impl Scenario {
             }
         };
         warnings.extend(self.run_warnings(&summary, names_cores));
+        if own_placement && names_cores {
+            warnings.push("the placement has no effect: this workload names its cores".to_owned());
+        }
         let estimate = self.design.as_ref().map(|design| design.estimate(&summary));
         Ok(Report {
             version: FORMAT_VERSION,
@@ -165,6 +170,7 @@ impl Scenario {
             estimate: estimate.ok(),
             block_rams: self.block_rams,
             caveats: self.caveats(),
+            custom: self.custom(own_arbiter, own_placement && !names_cores),
             config,
             summary,
             warnings,
@@ -189,6 +195,14 @@ impl Scenario {
         self.recording()
             .map(|recording| Playback::open(recording, &self.chip)?.finish())
             .transpose()
+    }
+
+    fn custom(&self, own_arbiter: bool, own_placement: bool) -> Vec<String> {
+        let groups = self.settings.cores.iter().enumerate().filter(|(_, keys)| keys.has_own_core());
+        let mut paths: Vec<String> = groups.map(|(place, _)| format!("cores.{place}")).collect();
+        paths.extend(own_arbiter.then(|| "scheduler.arbitration".to_owned()));
+        paths.extend(own_placement.then(|| "scheduler.placement".to_owned()));
+        paths
     }
 
     fn simulate(

@@ -1,6 +1,7 @@
 //! The keys of a group of cores: a type for each engine.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use wbsim_engines::limits::{
     AES_BLOCKS, ARX_BLOCKS, POLYMUL_BUS_BITS, POLYMUL_DEGREE, POLYMUL_LEVELS,
 };
 use wbsim_engines::{AesMode, ArxVariant, Level};
-use wbsim_hardware::{InnerLoop, Operation, RingParams};
+use wbsim_hardware::{Core, InnerLoop, Operation, RingParams};
 use wbsim_sim::limits::{CORES, KEY_SLOTS, STEP_CYCLES};
 
 use super::ftp::{CipherKeys, FtpKeys};
@@ -55,6 +56,11 @@ impl CoreGroup {
             EngineKeys::Ftp(keys) => Some(&keys.first),
             _ => None,
         }
+    }
+
+    /// Whether a program has supplied the group's core.
+    pub(crate) fn has_own_core(&self) -> bool {
+        matches!(self.keys, EngineKeys::Fixed(FixedKeys { own: Some(_), .. }))
     }
 
     /// The file of assembly that the group names.
@@ -115,6 +121,9 @@ pub(crate) struct FixedKeys {
     /// Blocks of a batch.
     #[schemars(range(min = 1))]
     pub(crate) blocks: u32,
+    /// The program's own core that these keys stand in for.
+    #[serde(skip)]
+    pub(crate) own: Option<Arc<dyn Core>>,
 }
 
 /// Round-based AES-128.

@@ -34,6 +34,7 @@ pub(super) fn list(
     if let Some(tenant) = metrics::tenant_of(metric) {
         list.putting_first(tenant, config);
     }
+    list.skip_replaced_policies();
     Ok((list.edits, list.skipped))
 }
 
@@ -54,6 +55,15 @@ impl List<'_> {
         let label = format!("{path}={}", value.as_str().map_or(value.to_string(), str::to_owned));
         let set = Map::from_iter([(path.to_owned(), value)]);
         self.edits.push(Edit { label, set, without: None });
+    }
+
+    /// A program's own arbiter or placement would run whatever the config said.
+    fn skip_replaced_policies(&mut self) {
+        let custom = &self.report.custom;
+        let is_replaced = |edit: &mut Edit| custom.iter().any(|path| edit.set.contains_key(path));
+        let reason = "the program's own policy takes its place";
+        self.skipped
+            .extend(self.edits.extract_if(.., is_replaced).map(|edit| (edit.label, reason)));
     }
 
     /// Twice the count, but at least `least` and at most `most`.

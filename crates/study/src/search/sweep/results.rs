@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::Axis;
+use crate::Error;
 use crate::FORMAT_VERSION;
 use crate::metrics::{self, Figure};
 use crate::search::TooFew;
@@ -101,6 +102,17 @@ impl Results {
             let mut seen = HashSet::new();
             let values = self.points.iter().map(|point| &point.values[place]);
             axis.values = values.filter(|&value| seen.insert(value)).cloned().collect();
+        }
+    }
+
+    /// Refuses a whole sweep in which every point is invalid.
+    pub fn require_a_valid_point(&self) -> Result<(), Error> {
+        let is_whole = self.points.len() as u64 == self.total_points;
+        match self.points.first().and_then(|first| first.error.as_ref()) {
+            Some(error) if is_whole && self.points.iter().all(|point| point.error.is_some()) => {
+                Err(Error::input(format!("every point is invalid; the first: {error}")))
+            }
+            _ => Ok(()),
         }
     }
 

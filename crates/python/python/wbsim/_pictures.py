@@ -1,0 +1,74 @@
+"""Pictures and pages of results."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._inputs import File, to_json
+from ._results import Points
+
+Result = Mapping[str, Any] | Points
+
+
+class Picture:
+    """A drawing, which a notebook shows by itself."""
+
+    def __init__(self, drawing: _native.Picture) -> None:
+        self._drawing = drawing
+
+    def svg(self) -> str:
+        return self._drawing.svg()
+
+    def png(self) -> bytes:
+        return self._drawing.png()
+
+    def save(self, path: File) -> None:
+        """Writes it as .svg or .png, over any file of that name."""
+        ending = Path(path).suffix.lower()
+        if ending not in (".svg", ".png"):
+            raise _native.InputError(f"{os.fspath(path)}: expected a picture's name to end in .svg or .png")
+        Path(path).write_bytes(self.png() if ending == ".png" else self.svg().encode())
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def plot(
+    result: Result,
+    kind: str | None = None,
+    *,
+    window: tuple[int, int] | str | None = None,
+    core: int | None = None,
+    metric: str | None = None,
+    x: str | None = None,
+    series: str | None = None,
+    where: Mapping[str, Any] | None = None,
+) -> Picture:
+    """Draws what any function here returned. The keywords are the flags of `wbsim plot`.
+
+    Without a `kind`, it draws the one that suits. A `window` is a first and a last cycle.
+    """
+    choices = {
+        "kind": kind,
+        "window": window if window is None or isinstance(window, str) else "{}..{}".format(*window),
+        "core": core,
+        "metric": metric,
+        "x": x,
+        "series": series,
+        "held": [(path, value if isinstance(value, str) else to_json(value)) for path, value in (where or {}).items()],
+    }
+    return Picture(_native.Picture(_text(result), choices))
+
+
+def page(result: Result) -> str:
+    """One self-contained HTML page with a result's finding, pictures, tables and config."""
+    return _native.page(_text(result))
+
+
+def _text(result: Result) -> str:
+    return to_json(result.to_dict() if isinstance(result, Points) else result)

@@ -1,0 +1,4 @@
+//! The `wbsim` crate, as a program uses it.
+
+mod own_parts;
+mod studies;
