@@ -239,7 +239,7 @@ fn last_part(name: &str) -> &str {
 }
 
 /// The tenant that a metric belongs to.
-pub(crate) fn tenant_of(name: &str) -> Option<&str> {
+pub fn tenant_of(name: &str) -> Option<&str> {
     Some(name.strip_prefix("tenants.")?.rsplit_once('.')?.0)
 }
 

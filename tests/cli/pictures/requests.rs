@@ -114,7 +114,9 @@ fn a_batch_has_the_colour_of_its_tenant() {
 #[test]
 fn a_pipe_is_read_once() {
     let sandbox = Sandbox::new();
-    sandbox.write("trace.csv", format!("core\n{}", "0\n".repeat(300)));
+    // One packet every 1,000 cycles, and a burst near the end.
+    let arrivals = (0..1500).map(|row| format!("0,{}\n", 1000 * row.min(1495)));
+    sandbox.write("trace.csv", format!("core,arrival\n{}", arrivals.collect::<String>()));
     let piped = |flags: &str| {
         let trace = std::fs::File::open(sandbox.path("trace.csv")).unwrap();
         sandbox.command(&format!("run siwb --trace - {flags}")).stdin(trace).output().unwrap()
@@ -123,7 +125,8 @@ fn a_pipe_is_read_once() {
     assert_eq!(refused.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&refused.stderr).contains("only once"));
     assert!(piped("--html page.html").status.success());
-    assert!(sandbox.text("page.html").contains("300 packets"));
+    let page = sandbox.text("page.html");
+    assert!(page.contains("1,500 packets") && page.contains("no timeline of its own"));
 }
 
 #[test]
@@ -149,4 +152,23 @@ fn a_nearly_idle_chip_is_magnified_and_timed_in_seconds() {
     sandbox.ok("run idle.json --plot run.svg");
     // 1,000 batches a second of 212 cycles each.
     Svg::read(&sandbox, "run.svg").assert_says(&["Magnified", "Time (s;", "0.03%"]);
+}
+
+#[test]
+fn a_starved_tenant_is_named_so() {
+    let sandbox = Sandbox::new();
+    let tenants = json!([
+        {"name": "hog", "queue_depth": 8, "request_bytes": 64, "priority": 1},
+        {"name": "meek", "rate_gbps": 0.2, "request_bytes": 64},
+    ]);
+    let config = json!({
+        "cores": [{"cipher": "spnbox-32"}],
+        "scheduler": {"arbitration": "priority"},
+        "workload": {"duration_us": 200, "tenants": tenants},
+    });
+    sandbox.write("study.json", config.to_string());
+    save(&sandbox, "run.json", "run study.json --timeline");
+    for kind in ["timeline", "latency", "breakdown", "latency-over-time", "backlog"] {
+        Svg::plot(&sandbox, &format!("run.json --kind {kind}")).assert_says(&["meek (starved)"]);
+    }
 }

@@ -49,8 +49,13 @@ pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
         page.heading("What the chip did");
     }
     page.pictures(run.timeline());
-    let close_up = run.close_up().filter(|_| !run.is_backlog());
-    page.pictures(close_up.or_else(|| run.opening()));
+    match run.close_up().filter(|_| !run.is_backlog()) {
+        Some(Ok(close_up)) => page.pictures([close_up]),
+        Some(Err(why)) => {
+            page.note(&format!("The slowest request has no timeline of its own: {why}."))
+        }
+        None => page.pictures(run.opening()),
+    }
     page.pictures([run.cycles(), run.throughput()].into_iter().flatten());
     if run.is_backlog() {
         page.pictures(run.latency());

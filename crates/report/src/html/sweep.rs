@@ -1,7 +1,10 @@
 //! The page of a sweep or a search.
 
+use std::collections::HashSet;
+
+use wbsim_study::metrics;
 use wbsim_study::optimize::Search;
-use wbsim_study::sweep::Results;
+use wbsim_study::sweep::{Point, Results};
 
 use super::page::{Page, warnings};
 use crate::numbers::{counted, rounded};
@@ -70,38 +73,53 @@ fn best_design(search: &Search, results: &Results) -> Option<String> {
     Some(format!("The best design: {design}{}.", text::search::reservations(search, results)))
 }
 
-/// Under a fixed load throughput hardly changes, and latency is the answer.
+/// The p99 of each of a few tenants, or else that of all requests.
+fn p99s(results: &Results) -> Vec<&str> {
+    let names = results.metrics.iter().map(String::as_str);
+    let tenants: Vec<&str> = names.filter(|name| picture::is_tenants_p99(name)).collect();
+    if (2..=TENANTS).contains(&tenants.len()) { tenants } else { vec![LATENCY] }
+}
+
+/// Under a fixed load throughput hardly changes, and latency is the answer. Tenants get their
+/// ranges and no winner, since what helps one may cost another.
 fn latencies(results: &Results) -> Option<String> {
-    let steady = results.points.iter().filter(|point| !results.is_overloaded(point));
-    let p99s = steady.filter_map(|point| Some((results.figure(point, LATENCY).number()?, point)));
-    let p99s: Vec<_> = has_fixed_load(results).then(|| p99s.collect())?;
-    let (least, best) = p99s.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let most = p99s.iter().map(|p99| p99.0).fold(0.0, f64::max);
-    let overloaded = match results.points.iter().filter(|it| results.is_overloaded(it)).count() {
-        0 => String::new(),
-        count => format!(", leaving out {}", counted(count as u64, "overloaded point")),
+    let (overloaded, steady): (Vec<&Point>, Vec<&Point>) =
+        results.points.iter().partition(|point| results.is_overloaded(point));
+    let range = |metric| {
+        let value = |point: &&Point| results.figure(point, metric).number();
+        let least = steady.iter().filter_map(value).reduce(f64::min)?;
+        let most = steady.iter().filter_map(value).fold(least, f64::max);
+        Some((metric, least, most))
     };
-    Some(format!(
-        "The p99 latency goes from {} to {} µs{overloaded}. It is lowest for {}.",
-        rounded(*least, 4),
-        rounded(most, 4),
-        picture::design(results, best)
-    ))
+    let mut ranges: Vec<(&str, f64, f64)> = p99s(results).into_iter().filter_map(range).collect();
+    ranges.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let &(first, least, _) = ranges.first().filter(|_| has_fixed_load(results))?;
+    let in_words = |&(metric, least, most): &(&str, f64, f64)| {
+        let tenant = metrics::tenant_of(metric).map_or(String::new(), |name| format!("{name} "));
+        format!("{tenant}{} to {} µs", rounded(least, 3), rounded(most, 3))
+    };
+    let mut text =
+        format!("p99 latency: {}", ranges.iter().map(in_words).collect::<Vec<_>>().join(", "));
+    if !overloaded.is_empty() {
+        text += &format!(", leaving out {}", counted(overloaded.len() as u64, "overloaded point"));
+    }
+    let is_best = |point: &&&Point| results.figure(point, first).number() == Some(least);
+    if let Some(best) = steady.iter().find(is_best).filter(|_| first == LATENCY) {
+        text += &format!(". It is lowest for {}", picture::design(results, best));
+    }
+    Some(text + ".")
 }
 
 /// The metrics that get a chart, the most telling first.
 fn charted<'r>(results: &'r Results, search: Option<&'r Search>) -> Vec<&'r str> {
     let bounds = search.iter().flat_map(|search| &search.constraints);
     let bounded = bounds.map(|bound| bound.objective.metric.as_str());
-    let mut all: Vec<&str> =
-        bounded.filter(|name| wbsim_study::metrics::is_latency(name)).collect();
+    let mut all: Vec<&str> = bounded.filter(|name| metrics::is_latency(name)).collect();
     if has_fixed_load(results) {
-        let names = results.metrics.iter().map(String::as_str);
-        let tenants: Vec<&str> = names.filter(|name| picture::is_tenants_p99(name)).collect();
-        all.extend(if (2..=TENANTS).contains(&tenants.len()) { tenants } else { vec![LATENCY] });
+        all.extend(p99s(results));
     }
     all.extend(["throughput_gbps", "utilization"]);
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     all.retain(|name| seen.insert(*name));
     all
 }

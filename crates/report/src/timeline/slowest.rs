@@ -23,10 +23,7 @@ impl Slowest {
         scenario: &Scenario,
         progress: Option<&mut dyn Observer>,
     ) -> Result<Option<Self>, Error> {
-        let is_pipe = |path: &std::path::PathBuf| {
-            input::is_standard_stream(path) || path.metadata().is_ok_and(|file| !file.is_file())
-        };
-        if scenario.input_files().iter().any(is_pipe) {
+        if scenario.input_files().iter().any(|file| input::require_file(file).is_err()) {
             return Ok(None);
         }
         let mut finder = Finder::default();

@@ -13,8 +13,8 @@ mod text;
 
 pub(crate) use head::{Candidate, Head};
 pub(crate) use lines::{Lines, is_blank, is_comment};
-pub(crate) use stored::{Content, Hashed, RunningHash, require_file, unreadable};
-pub use stored::{STANDARD_INPUT, is_standard_stream, open, shown};
+pub(crate) use stored::{Content, Hashed, RunningHash, unreadable};
+pub use stored::{STANDARD_INPUT, is_standard_stream, open, require_file, shown};
 pub(crate) use table::Table;
 pub use text::read_text;
 pub(crate) use text::{Encoding, read_text_within, too_large};

@@ -25,7 +25,7 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// Refuses a stream, for a job that reads its input more than once.
-pub(crate) fn require_file(path: &Path) -> Result<(), Error> {
+pub fn require_file(path: &Path) -> Result<(), Error> {
     if is_standard_stream(path) || path.metadata().is_ok_and(|kind| !kind.is_file()) {
         let shown = shown(path);
         return Err(Error::input(format!(

@@ -6,8 +6,9 @@ use super::Run;
 use super::tenants::Tenants;
 use crate::numbers::{name_cycles, rounded};
 use crate::picture::axis::{Scale, TimeAxis};
-use crate::picture::canvas::{Area, Canvas, Key, Point, Shape};
-use crate::picture::{Error, Result, palette};
+use crate::picture::canvas::{Area, Canvas, Key, LEFT, Point, RIGHT, Shape};
+use crate::picture::palette::{self, Colour};
+use crate::picture::{Error, Result, font};
 use crate::timeline::history::{History, Series};
 use crate::timeline::spans;
 
@@ -35,36 +36,34 @@ impl Run<'_> {
 
         let title = self.title("Latency over time", &history.span());
         let mut canvas = Canvas::new(&title, &self.subtitle());
-        let grey = if tenants.count() == 0 { palette::BLUE } else { palette::MUTED };
-        let named = tenants.iter().map(|(colour, name)| (Key::Block(colour), name));
-        canvas.legend(named.chain([(Key::Line(grey), "mean"), (Key::Marker(0, grey), "slowest")]));
-        let plot = scale.open_plot(&mut canvas, "Latency of a request (µs)", 300.0);
-        let axis = TimeAxis { cycles: history.span(), across: (plot.left, plot.right) };
+        let key = if tenants.count() == 0 { palette::BLUE } else { palette::MUTED };
+        canvas.legend([(Key::Line(key), "mean"), (Key::Marker(0, key), "slowest")]);
+        let height = (300.0 / history.groups.len() as f64).max(130.0);
+        let mut axis = TimeAxis { cycles: history.span(), across: (LEFT, RIGHT) };
+        // A panel each, since tenants that wait in one queue would hide each other.
         for series in &history.groups {
             let colour = tenants.colour(series.group);
+            if tenants.count() > 0 {
+                let y = canvas.take(axis.across, 30.0).bottom - 8.0;
+                let name = font::HEADING.fit(tenants.name(series.group), RIGHT - LEFT);
+                canvas.text(&name, (LEFT, y), font::HEADING);
+            }
+            let plot = scale.open_plot(&mut canvas, "µs", height);
+            axis.across = (plot.left, plot.right);
             let place = |(bin, span): (usize, Range<u64>)| {
                 let x = (axis.x(span.start) + axis.x(span.end)) / 2.0;
                 Some(figures(series, bin)?.map(|micros| (x, scale.y(micros, plot))))
             };
-            let points: Vec<Option<[Point; 2]>> = history.spans().enumerate().map(place).collect();
-            // A step in which nothing was done breaks the line.
-            for piece in points.split(Option::is_none) {
-                let line: Vec<Point> = piece.iter().flatten().map(|[mean, _]| *mean).collect();
-                match line[..] {
-                    [] => {}
-                    [(x, y)] => canvas.line([(x - 2.0, y), (x + 2.0, y)], 1.5, colour),
-                    _ => canvas.line(line, 1.5, colour),
-                }
-            }
-            for &[_, centre] in points.iter().flatten() {
-                canvas.add(Shape::Dot { centre, radius: 2.0, colour });
-            }
+            let points: Vec<_> = history.spans().enumerate().map(place).collect();
+            draw_latencies(&mut canvas, &points, colour);
+            add_hovers(&mut canvas, &history, &axis, plot, |bin, _| {
+                let lines = figures(series, bin).map(|micros| {
+                    let ([mean, max], done) = (micros.map(|it| rounded(it, 3)), series.done[bin]);
+                    format!("{done} done, mean {mean} µs, slowest {max} µs")
+                });
+                Vec::from_iter(lines)
+            });
         }
-        add_hovers(&mut canvas, &history, &axis, plot, |series, bin, _| {
-            let [mean, max] = figures(series, bin)?.map(|micros| rounded(micros, 3));
-            let (name, done) = (tenants.name(series.group), series.done[bin]);
-            Some(format!("{name}: {done} done, mean {mean} µs, slowest {max} µs"))
-        });
         self.mark_warmup(&mut canvas, &axis);
         self.draw_time(&mut canvas, &axis);
         let step = self.length(history.bin_cycles);
@@ -92,9 +91,12 @@ impl Run<'_> {
             let tops = tops.map(|(span, height)| (axis.x(span.start), scale.y(height, plot)));
             canvas.columns(plot.bottom, tops.collect(), plot.right, tenants.colour(series.group));
         }
-        add_hovers(&mut canvas, &history, &axis, plot, |series, bin, span| {
-            let mean = Some(backlog(series, bin, span)).filter(|&mean| mean > 0.0)?;
-            Some(format!("{}: {}", tenants.name(series.group), rounded(mean, 3)))
+        add_hovers(&mut canvas, &history, &axis, plot, |bin, span| {
+            let line = |series: &Series| {
+                let mean = Some(backlog(series, bin, span)).filter(|&mean| mean > 0.0)?;
+                Some(format!("{}: {}", tenants.name(series.group), rounded(mean, 3)))
+            };
+            history.groups.iter().filter_map(line).collect()
         });
         self.mark_warmup(&mut canvas, &axis);
         self.draw_time(&mut canvas, &axis);
@@ -118,17 +120,32 @@ impl Run<'_> {
     }
 }
 
-/// Pointing at a step tells its cycles, which a window takes, and a `line` of each group.
+/// Each step's mean and greatest latency. A step in which nothing was done breaks the line.
+fn draw_latencies(canvas: &mut Canvas, points: &[Option<[Point; 2]>], colour: Colour) {
+    for piece in points.split(Option::is_none) {
+        let line: Vec<Point> = piece.iter().flatten().map(|[mean, _]| *mean).collect();
+        match line[..] {
+            [] => {}
+            [(x, y)] => canvas.line([(x - 2.0, y), (x + 2.0, y)], 1.5, colour),
+            _ => canvas.line(line, 1.5, colour),
+        }
+    }
+    for &[_, centre] in points.iter().flatten() {
+        canvas.add(Shape::Dot { centre, radius: 2.0, colour });
+    }
+}
+
+/// Pointing at a step tells its cycles, which a window takes, and its `lines` if it has any.
 fn add_hovers(
     canvas: &mut Canvas,
     history: &History,
     axis: &TimeAxis,
     plot: Area,
-    line: impl Fn(&Series, usize, &Range<u64>) -> Option<String>,
+    lines: impl Fn(usize, &Range<u64>) -> Vec<String>,
 ) {
     for (bin, span) in history.spans().enumerate() {
-        let lines = history.groups.iter().filter_map(|series| line(series, bin, &span));
-        let lines: Vec<String> = [name_cycles(&span)].into_iter().chain(lines).collect();
+        let lines: Vec<String> =
+            [name_cycles(&span)].into_iter().chain(lines(bin, &span)).collect();
         if lines.len() > 1 {
             canvas.hover(lines, Vec::from_iter(axis.part(plot, &span)));
         }

@@ -11,7 +11,7 @@ use crate::Window;
 use crate::numbers::{counted, grouped, percent, rounded};
 use crate::picture::axis::TimeAxis;
 use crate::picture::canvas::Canvas;
-use crate::picture::{Picture, Result, lanes, palette};
+use crate::picture::{Error, Picture, Result, guess_note, lanes, palette};
 use crate::timeline::groups::group_of;
 use crate::timeline::{Slowest, Timeline};
 
@@ -35,14 +35,17 @@ impl Run<'_> {
     }
 
     /// The timeline around the slowest request, if that is a small part of the cycles shown.
-    pub(crate) fn close_up(&self) -> Option<Picture> {
+    pub(crate) fn close_up(&self) -> Option<Result> {
         let (timeline, cycles) = self.shown().ok()?;
         let near = Self { window: timeline.slowest()?.window(), ..*self };
         let (closest, part) = near.shown().ok()?;
         let is_known = closest.span() == part || closest.packets_in(&part).is_some();
         let is_small = 2 * (part.end - part.start) <= cycles.end - cycles.start;
         let is_inside = cycles.start <= part.start && part.end <= cycles.end;
-        (is_known && is_small && is_inside).then(|| near.timeline().ok())?
+        let unknown = "that takes a second run, which is not made if the workload comes through a \
+            pipe or if a window is given";
+        (is_small && is_inside)
+            .then(|| if is_known { near.timeline() } else { Err(Error(unknown.to_owned())) })
     }
 
     /// The first few packets of each core, where [`timeline`](Self::timeline) is a summary and
@@ -141,7 +144,7 @@ impl Run<'_> {
             if slowest.has_several_packets() { "Its last packet" } else { "Its packet" },
             last.packet,
             last.core,
-            crate::picture::guess_note(self.is_guessed),
+            guess_note(self.is_guessed),
         )
     }
 }
