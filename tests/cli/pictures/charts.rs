@@ -117,7 +117,7 @@ fn a_search_shows_its_constraint_and_its_best_point() {
         "Estimated area (mm²)",
         "throughput_gbps >= 5",
         "the best",
-        "not feasible",
+        "fails throughput_gbps >= 5",
         "constraint",
     ]);
     // A core gives 1.9 Gbit/s. The best point is drawn last.
@@ -227,7 +227,7 @@ fn every_kind_of_chart_marks_an_overloaded_latency() {
         svg.assert_says(&["overloaded at 2 points"]);
         let marks = |text: &String| text == "overloaded" || text.ends_with("(overloaded)");
         assert!(svg.texts.iter().any(marks), "{kind}");
-        assert!(!svg.texts.contains(&"not feasible".to_owned()));
+        assert!(!svg.texts.contains(&"fails throughput_gbps >= 5".to_owned()));
     }
 }
 
