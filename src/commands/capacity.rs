@@ -51,7 +51,7 @@ impl Args {
         match self.format.format {
             Format::Table => console::print(&text::to_text(&capacity))?,
             Format::Json => console::print_json(&capacity)?,
-            Format::Csv => console::print(&text::table(&capacity).to_csv())?,
+            Format::Csv => console::print(&text::to_csv(&capacity))?,
         }
         drawn?;
         capacity.load_scale.map(drop).ok_or_else(|| match capacity.bounds.len() {

@@ -51,7 +51,7 @@ impl Args {
         match self.format.format {
             Format::Table => console::print(&text::to_text(&explanation)),
             Format::Json => console::print_json(&explanation),
-            Format::Csv => console::print(&text::table(&explanation).to_csv()),
+            Format::Csv => console::print(&text::to_csv(&explanation)),
         }?;
         drawn
     }

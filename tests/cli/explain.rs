@@ -150,3 +150,17 @@ fn bad_input_is_refused() {
     sandbox.refused("explain pattern-9 --metric block_rams", &["no value for block_rams"]);
     sandbox.refused("explain siwb --requests -", &["save it first"]);
 }
+
+#[test]
+fn csv_has_the_values_of_json_with_all_their_digits() {
+    let (sandbox, chip) =
+        (Sandbox::new(), "siwb --set workload.rate_gbps=7 --set workload.packets=500");
+    for (command, rows, key) in
+        [("explain", "changes", "value"), ("capacity", "curve", "offered_gbps")]
+    {
+        let csv = sandbox.ok(&format!("{command} {chip} --format csv"));
+        let second = |row: &str| row.split(',').nth(1).unwrap().parse::<f64>().unwrap();
+        let values: Value = csv.lines().skip(1).map(second).collect();
+        assert_eq!(values, column(&sandbox.json(&format!("{command} {chip}"))[rows], key));
+    }
+}

@@ -27,6 +27,7 @@ mod papers;
 mod pictures;
 mod requests;
 mod run;
+mod runner;
 mod shards;
 mod streams;
 mod support;

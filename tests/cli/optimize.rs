@@ -122,3 +122,13 @@ fn stopping_at_the_first_that_passes_finds_the_same_design_on_any_threads() {
     let by_power = line.replace("area_mm2", "power_mw");
     sandbox.refused(&format!("{by_power} --stop-at-first"), &["--minimize area_mm2"]);
 }
+
+#[test]
+fn a_point_that_overflows_the_hosts_queues_counts_as_overloaded() {
+    let tenants = [r#"{"queue_depth":1000000}"#; 6].join(",");
+    let output = Sandbox::new().run(&format!(
+        "optimize siwb --set workload.tenants=[{tenants}] --vary cores.0.count=1,2 --minimize area_mm2"
+    ));
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("Left out: 2 overloaded."));
+}

@@ -46,14 +46,18 @@ impl Journal {
         }
 
         let share = json!([wanted.first(), wanted.len()]);
-        let header = json!({ "version": FORMAT_VERSION, "sweep_id": outline.id, "share": share })
-            .to_string();
+        // A line holds bare figures, which another release may have more or fewer of.
+        let metrics = outline.metrics.len();
+        let header = json!({
+            "version": FORMAT_VERSION, "sweep_id": outline.id, "share": share, "metrics": metrics,
+        })
+        .to_string();
         let mut content = Vec::new();
         file.read_to_end(&mut content).map_err(failed)?;
         if !content.starts_with(header.as_bytes()) {
             if !header.as_bytes().starts_with(&content) && !outputs.replaces() {
                 return Err(Failure::input(format!(
-                    "{} holds part of another sweep; pass --force to discard it",
+                    "{} holds part of another sweep, or of another wbsim's; pass --force to discard it",
                     path.display()
                 )));
             }

@@ -40,8 +40,8 @@ pub fn finding(capacity: &Capacity) -> Vec<String> {
     if let Some((_, file)) = recording.into_iter().find(|(key, _)| workload[key].is_string()) {
         sentences.push(format!(
             "This holds for this {file} played faster or slower, with its own bursts. Rates are means \
-             over the whole {file}, so its busy stretches may queue well below saturation, and a busier \
-             day needs a {file} of its own."
+             over the whole {file}, so its busy stretches may queue well below saturation, and a longer \
+             run or a busier day needs a {file} of its own."
         ));
     }
     let mut tenants = workload["tenants"].as_array().into_iter().flatten();

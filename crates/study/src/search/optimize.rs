@@ -78,7 +78,8 @@ impl Search {
             results.points.iter().filter(|point| point.error.is_none()).collect();
         let is_known =
             |aim: &Objective| valid.iter().any(|point| aim.cost(results, point).is_some());
-        if let Some(aim) = trade_off.iter().find(|aim| !is_known(aim)) {
+        let all_overflowed = valid.iter().all(|point| results.overflowed(point));
+        if let Some(aim) = trade_off.iter().find(|aim| !is_known(aim) && !all_overflowed) {
             return Err(Error::input(format!(
                 "no point has a value for {}; a single run shows what this chip has",
                 aim.metric

@@ -7,6 +7,7 @@ use wbsim_sim::{Admission, Arbitration, Chip, Dispatch, Order};
 
 use super::census::Census;
 use crate::scenario::Absence;
+use crate::search::sweep::one_spelling;
 use crate::{Config, Error, Report, Scenario, metrics};
 
 pub(super) struct Edit {
@@ -126,11 +127,11 @@ impl List<'_> {
         self.double("scheduler.shared_output_buffer", chip.core_count() as u64, depth);
         self.double("scheduler.bus_bits", 1, u64::MAX);
         if let Some(link) = chip.link() {
-            self.set("link.rate_gbps", (2.0 * link.rate_gbps).into());
+            self.set("link.rate_gbps", one_spelling((2.0 * link.rate_gbps).into()));
             self.double("link.input_fifo", 1, depth);
             self.double("link.output_fifo", 1, depth);
             if link.latency_ns > 0.0 {
-                self.set("link.latency_ns", (link.latency_ns / 2.0).into());
+                self.set("link.latency_ns", one_spelling((link.latency_ns / 2.0).into()));
             }
         }
     }

@@ -73,7 +73,7 @@ fn values(schema: &Value, list: &str) -> Result<Vec<Value>, Error> {
 }
 
 /// Makes `100.0` the same value as `100`.
-pub(super) fn one_spelling(value: Value) -> Value {
+pub(crate) fn one_spelling(value: Value) -> Value {
     match value.as_f64() {
         Some(real) if value.is_f64() && real.fract() == 0.0 && (0.0..9e15).contains(&real) => {
             (real as u64).into()

@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+pub(crate) use axis::one_spelling;
 pub use axis::{Axis, range};
 use rayon::prelude::*;
 pub use results::{INTERVAL_SUFFIX, Point, Results};

@@ -220,7 +220,8 @@ impl Results {
             .collect();
         let mut first_with: HashMap<Vec<&Value>, &Point> = HashMap::new();
         let (mut compared, mut changes_estimates) = (false, false);
-        for point in self.points.iter().filter(|point| point.error.is_none()) {
+        let has_figures = |point: &&Point| point.error.is_none() && !self.overflowed(point);
+        for point in self.points.iter().filter(has_figures) {
             let others = point.values.iter().enumerate().filter(|&(place, _)| place != axis);
             let twin = *first_with.entry(others.map(|(_, value)| value).collect()).or_insert(point);
             compared |= twin.point != point.point;
