@@ -239,36 +239,32 @@ impl Chip {
         self.link.map_or(0, |link| self.cycles_in(link.latency_ns / 1e3))
     }
 
-    /// Which of a core's designs runs a packet. Fills in what that costs.
+    /// Fills in what a packet costs on one design.
     #[inline(always)]
     pub(crate) fn fit(
         &self,
         packet: &Packet,
-        core: usize,
+        mode: &Mode,
         timing: &mut Timing,
-    ) -> Result<usize, Error> {
-        let kind = self.kind(core);
-        let Some(place) = kind.mode(packet.function) else {
-            return Err(Error::in_packet(
-                packet.number,
-                format!("core {core} does not have its function"),
-            ));
-        };
-        let mode = &kind.modes[place];
+    ) -> Result<(), Error> {
         let blocks = packet.blocks.map_or(mode.full_batch.blocks, NonZeroU32::get);
         match mode.batches.get(blocks as usize - 1) {
             Some(known) => *timing = *known,
             None => *timing = self.large_batch(mode, blocks, packet.number)?,
         }
-        Ok(place)
+        Ok(())
     }
 
     /// The cost of a packet that may have no core yet: then on the first that has its function.
     #[inline(always)]
     pub(crate) fn fit_anywhere(&self, packet: &Packet) -> Result<Timing, Error> {
         let first_of_pool = || Some(self.functions[packet.function?.index()].cores[0]);
-        let mut timing = Timing::default();
-        self.fit(packet, packet.core.or_else(first_of_pool).unwrap_or(0) as usize, &mut timing)?;
+        let core = packet.core.or_else(first_of_pool).unwrap_or(0) as usize;
+        let (kind, mut timing) = (self.kind(core), Timing::default());
+        let place = kind
+            .mode(packet.function)
+            .ok_or_else(|| Error::no_such_function(packet.number, core))?;
+        self.fit(packet, &kind.modes[place], &mut timing)?;
         Ok(timing)
     }
 

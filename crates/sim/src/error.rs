@@ -56,6 +56,11 @@ pub enum Error {
 
 impl Error {
     #[cold]
+    pub(crate) fn no_such_function(packet: u64, core: usize) -> Self {
+        Self::in_packet(packet, format!("core {core} does not have its function"))
+    }
+
+    #[cold]
     pub(crate) fn no_such_core(number: u64, core: usize, cores: usize) -> Self {
         Self::in_packet(number, format!("found core {core}, expected 0 to {}", cores - 1))
     }

@@ -56,8 +56,9 @@ pub(crate) struct Job {
     pub(crate) new_key: bool,
     /// How many keys the core holds once it is set up.
     pub(crate) held_keys: u32,
-    /// The owner of the core's packet before this one.
-    pub(crate) behind: Option<u16>,
+    pub(crate) owner: Owner,
+    /// The owner of the core's packet before this one; without one, its own.
+    pub(crate) behind: Owner,
 }
 
 impl Job {

@@ -1,35 +1,71 @@
 //! The least of many values that change one at a time.
 
-/// A binary tree in an array: node `n` holds the lesser of nodes `2n` and `2n + 1`. Unlike a heap,
-/// it updates without a branch that the processor could guess wrong.
+use std::hint::select_unpredictable;
+
+/// A tree in an array, of groups of `WAYS` nodes: node `n` holds the least of group `n + 1`. Unlike
+/// a heap, it updates without a branch that the processor could guess wrong. Up to `WAYS` values are
+/// one group, and a change is then one store.
 #[derive(Clone)]
-pub(crate) struct Tournament<T> {
+pub(crate) struct Tournament<T, const WAYS: usize> {
     nodes: Vec<T>,
+    first_leaf: usize,
 }
 
-impl<T: Ord + Copy> Tournament<T> {
+#[inline(always)]
+fn lesser<T: Ord>(a: T, b: T) -> T {
+    select_unpredictable(b < a, b, a)
+}
+
+impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
     /// `greatest` fills the places that are left over.
     pub(crate) fn new(values: impl ExactSizeIterator<Item = T>, greatest: T) -> Self {
-        let mut tree = Self { nodes: vec![greatest; 2 * values.len().next_power_of_two()] };
+        let (mut first_leaf, mut leaves) = (0, WAYS);
+        while leaves < values.len() {
+            (first_leaf, leaves) = (first_leaf + leaves, leaves * WAYS);
+        }
+        let nodes = vec![greatest; first_leaf + values.len().max(1).next_multiple_of(WAYS)];
+        let mut tree = Self { nodes, first_leaf };
         values.enumerate().for_each(|(place, value)| tree.set(place, value));
         tree
     }
 
     #[inline(always)]
-    pub(crate) fn set(&mut self, place: usize, mut value: T) {
-        let nodes = &mut self.nodes[..];
-        let mut node = nodes.len() / 2 + place;
-        while node > 1 {
-            nodes[node] = value;
-            let rival = nodes[node ^ 1];
-            value = std::hint::select_unpredictable(rival < value, rival, value);
-            node /= 2;
+    pub(crate) fn set(&mut self, place: usize, value: T) {
+        let (nodes, mut node) = (&mut self.nodes[..], self.first_leaf + place);
+        nodes[node] = value;
+        while node >= WAYS {
+            let group = node / WAYS;
+            node = group - 1;
+            nodes[node] = Self::least_of(nodes, group);
         }
-        nodes[1] = value;
+    }
+
+    /// Changes a value to one that is no greater, which needs no look at its rivals.
+    #[inline(always)]
+    pub(crate) fn lower(&mut self, place: usize, change: impl FnOnce(T) -> T) {
+        let (nodes, mut node) = (&mut self.nodes[..], self.first_leaf + place);
+        let value = change(nodes[node]);
+        nodes[node] = value;
+        while node >= WAYS {
+            node = node / WAYS - 1;
+            nodes[node] = lesser(nodes[node], value);
+        }
     }
 
     #[inline(always)]
     pub(crate) fn least(&self) -> T {
-        self.nodes[1]
+        Self::least_of(&self.nodes, 0)
+    }
+
+    /// In pairs, so that the comparisons need not wait for each other.
+    #[inline(always)]
+    fn least_of(nodes: &[T], group: usize) -> T {
+        let mut rivals = nodes.as_chunks::<WAYS>().0[group];
+        for round in (0..WAYS.ilog2()).rev() {
+            for place in 0..1 << round {
+                rivals[place] = lesser(rivals[place], rivals[place + (1 << round)]);
+            }
+        }
+        rivals[0]
     }
 }

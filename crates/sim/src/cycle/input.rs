@@ -103,9 +103,7 @@ impl<'a> Input<'a> {
             }
             Admission::IdleCore => cores[core].has_released_all(),
         };
-        let has_open_core = |packet: &_| {
-            self.placer.least_over_cores(packet, |core| u64::from(!is_open(core))) == 0
-        };
+        let has_open_core = |packet: &_| self.placer.has_open_core(packet, is_open);
         let mut job = Job::default();
         if !host.pick(now, has_open_core, &mut job.picked)? {
             return Ok(None);

@@ -115,9 +115,7 @@ impl<'a> Dispatcher<'a> {
             if cores.decide_by(now, host, &mut self.finishes)? {
                 continue;
             }
-            if now == NEVER
-                || host.pick(now, |packet| self.may_go_at(packet, cores) <= now, picked)?
-            {
+            if now == NEVER || host.pick(now, |packet| self.may_go(packet, cores, now), picked)? {
                 return Ok(now);
             }
             earliest = now;
@@ -132,13 +130,16 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
+    #[inline(always)]
+    fn may_go(&self, packet: &Packet, cores: &impl Cores, now: u64) -> bool {
+        let is_open = |core| opens_at(self.admission, cores, core) <= now;
+        !self.admission.binds_late() || self.placer.has_open_core(packet, is_open)
+    }
+
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
         visitor.time(&mut self.bus_free);
         self.link.iter_mut().for_each(|link| link.visit(visitor));
-        for (finish, core) in self.finishes.sorted() {
-            visitor.time(finish);
-            visitor.value(*core as u64);
-        }
+        self.finishes.visit(visitor);
     }
 }
 

@@ -9,12 +9,14 @@
 mod contest;
 mod dispatcher;
 mod finishes;
+mod flights;
 mod link;
 mod one_pass;
 mod period;
 mod recurrences;
 mod recycler;
 mod slots;
+mod timeline;
 
 use self::dispatcher::Dispatcher;
 use self::one_pass::OnePass;

@@ -5,129 +5,116 @@
 
 use std::collections::VecDeque;
 
-use super::contest::{Contest, Ticket};
+use super::contest::Contest;
 use super::dispatcher::Cores;
 use super::finishes::Finishes;
+use super::flights::{Flight, Flights, Line, NOWHERE};
 use super::recurrences::{OutputBus, Starts};
+use super::slots::KnownSlots;
 use crate::host::Host;
 use crate::job::Job;
 use crate::{Chip, Error, NEVER, Record, Scheduler};
 
-/// A packet between its acceptance and its grant of the output bus.
-#[derive(Default)]
-struct Flight {
-    /// Its place in the order of entry.
-    entry: u64,
-    /// From when it can be given up by its core, or leave the shared buffer. [`NEVER`] until it is
-    /// the oldest at its core, and again once it has left.
-    ready: u64,
-    job: Job,
-    record: Record,
-}
-
 struct CoreQueue {
-    /// The packets that it has not begun to give up, oldest first, as places in `flights`.
-    packets: VecDeque<u32>,
-    /// How many of them have their finish, and how many of those their release.
-    timed: usize,
-    released: usize,
+    /// The packets that it has not begun to give up.
+    packets: Line,
+    /// The first of them that has no finish yet, and the one that has a finish but no release.
+    untimed: usize,
+    unreleased: usize,
     /// The release of the last packet that has one.
     idle: u64,
     /// When it has given up its last result.
     port_free: u64,
-    /// When slots are free, for the slots whose time is known.
-    input_free: VecDeque<u64>,
-    output_free: VecDeque<u64>,
+    input: KnownSlots,
+    output: KnownSlots,
+}
+
+impl CoreQueue {
+    #[inline(always)]
+    fn release(&mut self, record: &mut Record, cycle: u64) {
+        (record.released, self.idle, self.unreleased) = (cycle, cycle, NOWHERE);
+    }
 }
 
 pub(super) struct Recycler {
     scheduler: Scheduler,
-    flights: Vec<Flight>,
-    unused_flights: Vec<u32>,
-    entries: u64,
+    flights: Flights,
     cores: Vec<CoreQueue>,
     starts: Starts,
     /// With in-order dispatch, the cores of the packets not yet timed.
     dispatch_queue: VecDeque<usize>,
-    /// The packets of each stream that keeps its order, oldest first.
-    streams: Vec<VecDeque<u32>>,
+    /// The packets of each stream that keeps its order.
+    streams: Vec<Line>,
     output_bus: OutputBus,
     for_bus: Contest,
     for_shared_buffer: Contest,
     write_port_free: u64,
-    shared_slots_free: VecDeque<u64>,
-    /// When the bus and the write port are next granted; `None` after a change.
-    next_grants: Option<(u64, u64)>,
-}
-
-fn stands(flights: &[Flight]) -> impl Fn(Ticket, u64) -> bool {
-    |(entry, place), ready| {
-        let flight = &flights[place as usize];
-        (flight.entry, flight.ready) == (entry, ready)
-    }
+    shared_slots: KnownSlots,
+    /// When the bus or the write port is next granted.
+    next_grant: u64,
 }
 
 impl Recycler {
     pub(super) fn new(chip: &Chip) -> Self {
         let scheduler = chip.scheduler;
-        let free_slots = |depth: u32| VecDeque::from(vec![0; depth as usize]);
         let core = |_| CoreQueue {
-            packets: VecDeque::new(),
-            timed: 0,
-            released: 0,
+            packets: Line::EMPTY,
+            untimed: NOWHERE,
+            unreleased: NOWHERE,
             idle: 0,
             port_free: 0,
-            input_free: free_slots(scheduler.input_buffer),
-            output_free: free_slots(scheduler.output_buffer),
+            input: KnownSlots::new(scheduler.input_buffer),
+            output: KnownSlots::new(scheduler.output_buffer),
         };
         Self {
             scheduler,
-            flights: Vec::new(),
-            unused_flights: Vec::new(),
-            entries: 0,
+            flights: Flights::default(),
             cores: (0..chip.core_count()).map(core).collect(),
             starts: Starts::new(chip),
             dispatch_queue: VecDeque::new(),
             streams: Vec::new(),
             output_bus: OutputBus::new(chip),
-            for_bus: Contest::default(),
-            for_shared_buffer: Contest::default(),
+            for_bus: Contest::new(),
+            for_shared_buffer: Contest::new(),
             write_port_free: 0,
-            shared_slots_free: free_slots(scheduler.shared_output_buffer),
-            next_grants: None,
+            shared_slots: KnownSlots::new(scheduler.shared_output_buffer),
+            next_grant: NEVER,
         }
     }
 
     /// Takes a packet that has its times up to `loaded`.
     #[inline(always)]
     pub(super) fn take(&mut self, job: &Job, record: &Record, finishes: &mut Finishes) {
-        let (core, stream) = (job.core, self.scheduler.stream(record.tenant));
-        let place = self.unused_flights.pop().unwrap_or_else(|| {
-            self.flights.push(Flight::default());
-            self.flights.len() as u32 - 1
-        });
-        let flight = &mut self.flights[place as usize];
-        (flight.entry, flight.ready) = (self.entries, NEVER);
-        flight.job = *job;
-        flight.record = *record;
-        self.entries += 1;
+        let stream = self.scheduler.stream(record.tenant);
+        let place = self.flights.add(job, record, stream);
         if self.streams.len() <= stream {
-            self.streams.resize_with(stream + 1, VecDeque::new);
+            self.streams.resize(stream + 1, Line::EMPTY);
         }
-        self.streams[stream].push_back(place);
-        self.cores[core].packets.push_back(place);
-        self.cores[core].input_free.pop_front();
+        self.streams[stream].join(place, &mut self.flights, |last| &mut last.next_in_stream);
+        let queue = &mut self.cores[job.core];
+        queue.packets.join(place, &mut self.flights, |last| &mut last.next_at_core);
+        queue.input.take();
+        if queue.untimed == NOWHERE {
+            queue.untimed = place;
+        }
         if self.starts.in_order {
-            self.dispatch_queue.push_back(core);
+            self.dispatch_queue.push_back(job.core);
         }
-        self.time_what_can_be(core, finishes);
+        self.time_what_can_be(job.core, finishes);
+        self.find_next_grant();
     }
 
     /// Follows up a change at one core.
+    #[inline(always)]
     fn time_what_can_be(&mut self, core: usize, finishes: &mut Finishes) {
-        if !self.starts.in_order {
-            while self.time_next(core, finishes) {}
+        if self.starts.in_order {
+            return self.time_in_order(finishes);
         }
+        while self.time_next(core, finishes) {}
+    }
+
+    #[inline(never)]
+    fn time_in_order(&mut self, finishes: &mut Finishes) {
         while let Some(&next) = self.dispatch_queue.front()
             && self.time_next(next, finishes)
         {
@@ -139,133 +126,134 @@ impl Recycler {
     #[inline(always)]
     fn time_next(&mut self, core: usize, finishes: &mut Finishes) -> bool {
         let queue = &mut self.cores[core];
-        if queue.released < queue.timed || queue.timed == queue.packets.len() {
+        let place = queue.untimed;
+        if place == NOWHERE || queue.unreleased != NOWHERE {
             return false;
         }
-        let Flight { job, record, .. } = &mut self.flights[queue.packets[queue.timed] as usize];
+        let Flight { job, record, next_at_core, .. } = &mut self.flights.at[place];
         self.starts.run_batch(job, record, queue.idle);
-        queue.input_free.push_back(record.start + job.timing.staging);
+        queue.input.give_back(record.start + job.timing.staging);
+        (queue.untimed, queue.unreleased) = (*next_at_core, place);
+        if queue.output.free_at() != NEVER {
+            queue.release(record, record.finish.max(queue.output.free_at()));
+            queue.output.take();
+        }
         finishes.add(record.finish, core);
-        queue.timed += 1;
-        self.release_if_slot_known(core);
-        if self.cores[core].timed == 1 {
-            self.offer_oldest(core);
+        if queue.packets.first == place {
+            let port_free = queue.port_free;
+            self.offer(place, port_free);
         }
         true
     }
 
-    #[inline(always)]
-    fn release_if_slot_known(&mut self, core: usize) {
-        let queue = &mut self.cores[core];
-        if queue.released < queue.timed
-            && let Some(slot_free) = queue.output_free.pop_front()
-        {
-            let record = &mut self.flights[queue.packets[queue.released] as usize].record;
-            record.released = record.finish.max(slot_free);
-            queue.idle = record.released;
-            queue.released += 1;
-        }
-    }
-
     /// Puts a core's oldest result, which is timed, up for the bus and the shared buffer.
     #[inline(always)]
-    fn offer_oldest(&mut self, core: usize) {
-        let place = self.cores[core].packets[0];
-        let flight = &mut self.flights[place as usize];
-        flight.ready = flight.record.finish.max(self.cores[core].port_free);
+    fn offer(&mut self, place: usize, port_free: u64) {
+        let flight = &mut self.flights.at[place];
+        flight.ready = flight.record.finish.max(port_free);
         if self.scheduler.shared_output_buffer > 0 {
             self.for_shared_buffer.enter((flight.entry, place), flight.ready);
-            self.next_grants = None;
         }
-        self.offer_to_bus(place);
-    }
-
-    #[inline(always)]
-    fn offer_to_bus(&mut self, place: u32) {
-        let flight = &self.flights[place as usize];
-        let stream = &self.streams[self.scheduler.stream(flight.record.tenant)];
-        if flight.ready != NEVER && stream.front() == Some(&place) {
+        if self.streams[flight.stream].first == place {
             self.for_bus.enter((flight.entry, place), flight.ready);
-            self.next_grants = None;
         }
     }
 
     /// A core gives up its oldest result, whose last beat has left it at `end`.
     #[inline(always)]
-    fn give_up_oldest(&mut self, core: usize, end: u64, finishes: &mut Finishes) {
+    fn give_up(&mut self, place: usize, end: u64, finishes: &mut Finishes) {
+        let Flight { job: Job { core, .. }, next_at_core, .. } = self.flights.at[place];
         let queue = &mut self.cores[core];
-        let place = queue.packets.pop_front().expect("the core had a result");
-        queue.timed -= 1;
-        queue.port_free = end;
-        if self.scheduler.output_buffer == 0 {
-            self.flights[place as usize].record.released = end;
-            queue.idle = end;
-        } else {
-            queue.released -= 1;
-            queue.output_free.push_back(end);
-            self.release_if_slot_known(core);
+        (queue.packets.first, queue.port_free) = (next_at_core, end);
+        // A result that the core still holds takes the slot or, without a buffer, is this one.
+        match self.flights.at.get_mut(queue.unreleased) {
+            Some(Flight { record, .. }) => queue.release(record, record.finish.max(end)),
+            None => queue.output.give_back(end),
         }
-        if self.cores[core].timed > 0 {
-            self.offer_oldest(core);
+        if next_at_core != queue.untimed {
+            self.offer(next_at_core, end);
         }
         self.time_what_can_be(core, finishes);
     }
 
+    /// Makes the decision that is due in `next_grant`.
+    #[inline(never)]
+    fn grant(&mut self, host: &mut Host<'_>, finishes: &mut Finishes) -> Result<(), Error> {
+        let now = self.next_grant;
+        // Within a cycle, the bus chooses first.
+        if self.for_bus.next_time(self.output_bus.free_at()) == now {
+            self.grant_bus(now, host, finishes)?;
+        } else {
+            self.grant_write_port(now, finishes);
+        }
+        if self.scheduler.shared_output_buffer > 0 {
+            self.for_bus.drop_the_gone(self.flights.stands());
+            self.for_shared_buffer.drop_the_gone(self.flights.stands());
+        }
+        self.find_next_grant();
+        Ok(())
+    }
+
+    #[inline(always)]
     fn grant_bus(
         &mut self,
         now: u64,
         host: &mut Host<'_>,
         finishes: &mut Finishes,
     ) -> Result<(), Error> {
-        let (_, place) = self.for_bus.winner(now, stands(&self.flights));
-        let Flight { job, record, ready, .. } = &mut self.flights[place as usize];
+        let place = self.for_bus.winner(now, self.flights.stands());
+        let Flight { job, record, ready, stream, next_in_stream, .. } = &mut self.flights.at[place];
         *ready = NEVER;
         self.output_bus.retire(job, record, now)?;
-        let (core, retired, was_moved) = (job.core, record.retired, record.moved.is_some());
-        let stream = &mut self.streams[self.scheduler.stream(record.tenant)];
-        stream.pop_front();
-        if let Some(&next) = stream.front() {
-            self.offer_to_bus(next);
+        let (retired, was_moved, next) = (record.retired, record.moved.is_some(), *next_in_stream);
+        self.streams[*stream].first = next;
+        if let Some(flight) = self.flights.at.get(next).filter(|flight| flight.ready != NEVER) {
+            self.for_bus.enter((flight.entry, next), flight.ready);
         }
         if was_moved {
-            self.shared_slots_free.push_back(retired);
+            self.shared_slots.give_back(retired);
         } else {
-            self.give_up_oldest(core, retired, finishes);
+            self.give_up(place, retired, finishes);
         }
-        self.unused_flights.push(place);
-        let flight = &self.flights[place as usize];
+        self.flights.remove(place);
+        let flight = &self.flights.at[place];
         host.delivered(&flight.job, &flight.record)
     }
 
+    #[inline(never)]
     fn grant_write_port(&mut self, now: u64, finishes: &mut Finishes) {
-        let (_, place) = self.for_shared_buffer.winner(now, stands(&self.flights));
-        let flight = &mut self.flights[place as usize];
-        let (core, end) = (flight.job.core, now + flight.job.timing.beats_out);
+        let place = self.for_shared_buffer.winner(now, self.flights.stands());
+        let flight = &mut self.flights.at[place];
+        let end = now + flight.job.timing.beats_out;
         (flight.record.moved, flight.ready) = (Some(now), end);
         self.write_port_free = end;
-        self.shared_slots_free.pop_front();
-        self.offer_to_bus(place);
-        self.give_up_oldest(core, end, finishes);
+        self.shared_slots.take();
+        if self.streams[flight.stream].first == place {
+            self.for_bus.enter((flight.entry, place), end);
+        }
+        self.give_up(place, end, finishes);
     }
 
-    fn find_next_grants(&mut self) -> (u64, u64) {
-        let bus = self.for_bus.next_time(self.output_bus.free_at(), stands(&self.flights));
-        let free =
-            self.shared_slots_free.front().map_or(NEVER, |&slot| slot.max(self.write_port_free));
-        (bus, self.for_shared_buffer.next_time(free, stands(&self.flights)))
+    #[inline(always)]
+    fn find_next_grant(&mut self) {
+        self.next_grant = self.for_bus.next_time(self.output_bus.free_at());
+        if self.shared_slots.free_at() != NEVER {
+            let free = self.shared_slots.free_at().max(self.write_port_free);
+            self.next_grant = self.next_grant.min(self.for_shared_buffer.next_time(free));
+        }
     }
 }
 
 impl Cores for Recycler {
     #[inline(always)]
     fn slot_free_at(&self, core: usize) -> u64 {
-        self.cores[core].input_free.front().copied().unwrap_or(NEVER)
+        self.cores[core].input.free_at()
     }
 
     #[inline(always)]
     fn released_at(&self, core: usize) -> u64 {
         let queue = &self.cores[core];
-        if queue.released == queue.packets.len() { queue.idle } else { NEVER }
+        if (queue.untimed, queue.unreleased) == (NOWHERE, NOWHERE) { queue.idle } else { NEVER }
     }
 
     #[inline(always)]
@@ -275,18 +263,9 @@ impl Cores for Recycler {
         host: &mut Host<'_>,
         finishes: &mut Finishes,
     ) -> Result<bool, Error> {
-        let (bus, write_port) = self.next_grants.unwrap_or_else(|| self.find_next_grants());
-        if bus.min(write_port) > deadline.min(NEVER - 1) {
-            self.next_grants = Some((bus, write_port));
+        if self.next_grant > deadline.min(NEVER - 1) {
             return Ok(false);
         }
-        self.next_grants = None;
-        // Within a cycle, the bus chooses first.
-        if bus <= write_port {
-            self.grant_bus(bus, host, finishes)?;
-        } else {
-            self.grant_write_port(write_port, finishes);
-        }
-        Ok(true)
+        self.grant(host, finishes).map(|()| true)
     }
 }

@@ -68,7 +68,7 @@ impl<'a> Host<'a> {
             queues: needs_queues.then(|| Box::new(Queues::new(chip, arbiter))),
             sending: Picked::default(),
             has_tenants,
-            statistics: Statistics::new(chip, warmup_packets),
+            statistics: Statistics::new(chip, warmup_packets, has_tenants),
             feed,
             observers,
             until_progress: PACKETS_BETWEEN_PROGRESS,

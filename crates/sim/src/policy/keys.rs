@@ -12,9 +12,9 @@ pub(super) struct Keys {
     index: OnceCell<Index>,
 }
 
-struct Held {
+pub(super) struct Held {
     /// Apart from the rest, so that the usual core with one slot needs no list.
-    latest: Option<NonZeroU64>,
+    pub(super) latest: Option<NonZeroU64>,
     /// Used longest ago first.
     earlier: Vec<NonZeroU64>,
     slots: usize,
@@ -24,6 +24,11 @@ struct Held {
 struct Index(Vec<Vec<u32>>);
 
 impl Held {
+    #[inline]
+    pub(super) fn count(&self) -> u32 {
+        self.earlier.len() as u32 + u32::from(self.latest.is_some())
+    }
+
     fn all(&self) -> impl Iterator<Item = NonZeroU64> {
         self.earlier.iter().copied().chain(self.latest)
     }
@@ -63,12 +68,6 @@ impl Keys {
     }
 
     #[inline]
-    pub(super) fn count(&self, core: usize) -> u32 {
-        let held = &self.cores[core];
-        held.earlier.len() as u32 + u32::from(held.latest.is_some())
-    }
-
-    #[inline]
     pub(super) fn holds(&self, core: usize, key: NonZeroU64) -> bool {
         let held = &self.cores[core];
         held.latest == Some(key) || held.earlier.contains(&key)
@@ -86,10 +85,11 @@ impl Keys {
         &index.0[index.bucket(key)]
     }
 
-    /// Makes a key the core's latest. True if the core did not hold it.
+    /// Makes a key the core's latest. Returns whether it is new to the core, and what the core holds.
     #[inline(always)]
-    pub(super) fn use_key(&mut self, core: usize, key: NonZeroU64) -> bool {
+    pub(super) fn use_key(&mut self, core: usize, key: Option<NonZeroU64>) -> (bool, &Held) {
         let held = &mut self.cores[core];
+        let Some(key) = key else { return (false, held) };
         let previous = held.latest.replace(key);
         let (mut is_new, mut lost) = (previous != Some(key), previous);
         if held.slots > 1 && is_new {
@@ -105,7 +105,7 @@ impl Keys {
             lost.into_iter().for_each(|lost| index.remove(core, lost));
             index.add(core, key);
         }
-        is_new
+        (is_new, held)
     }
 
     /// As a change of cipher does.

@@ -3,54 +3,89 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use super::keys::Keys;
-use super::placement::{Candidates, CoreView, Placement, core_of_rank, rank};
-use crate::job::{Job, Picked, owner};
+use super::placement::{Candidates, CoreView, ONE_PACKET, Placement, core_of_rank, rank};
+use crate::chip::Mode;
+use crate::job::{Job, Owner, Picked, owner};
 use crate::tournament::Tournament;
 use crate::{Chip, Error, FunctionId, Packet};
 
 pub(crate) struct Placer<'a> {
     chip: &'a Chip,
     policy: Option<Box<dyn Placement + 'a>>,
-    cores: Vec<CoreState>,
+    cores: Vec<CoreState<'a>>,
     keys: Keys,
     /// These two are kept only for a policy. Each function has its own ranking of its cores.
     views: Vec<CoreView>,
-    rankings: Vec<Tournament<u64>>,
+    rankings: Vec<Tournament<u64, 8>>,
     placed: u64,
-    open_cores: Vec<u32>,
 }
 
-#[derive(Clone, Default)]
-struct CoreState {
-    /// The design that it will be set to once it has run its packets.
-    mode: usize,
-    last_owner: Option<u16>,
-    /// Its place in the ranking of each function that it has.
-    ranked_at: Box<[(FunctionId, u32)]>,
+struct CoreState<'a> {
+    /// What it will be set to once it has run its packets.
+    design: Design<'a>,
+    other_designs: Box<[Design<'a>]>,
+    last_owner: Option<Owner>,
+}
+
+#[derive(Clone, Copy)]
+struct Design<'a> {
+    mode: &'a Mode,
+    /// Which of its core's designs it is.
+    number: usize,
+    function: FunctionId,
+    /// Its core's place in the function's ranking.
+    place: usize,
+}
+
+impl Design<'_> {
+    #[inline(always)]
+    fn runs(&self, packet: &Packet) -> bool {
+        packet.function.map_or(self.number == 0, |function| function == self.function)
+    }
+}
+
+impl<'a> CoreState<'a> {
+    fn new(chip: &'a Chip, core: usize) -> Self {
+        let modes = &chip.kind(core).modes;
+        let design = |number: usize| {
+            let mode = &modes[number];
+            let pool = &chip.pools()[mode.function.index()].cores;
+            let place = pool.partition_point(|&other| (other as usize) < core);
+            Design { mode, number, function: mode.function, place }
+        };
+        let other_designs = (1..modes.len()).map(design).collect();
+        Self { design: design(0), other_designs, last_owner: None }
+    }
+
+    #[inline(always)]
+    fn can_run(&self, packet: &Packet) -> bool {
+        self.design.runs(packet) || self.other_designs.iter().any(|other| other.runs(packet))
+    }
+
+    #[inline(always)]
+    fn rerank(&self, view: &CoreView, rankings: &mut [Tournament<u64, 8>]) {
+        let Design { function, place, .. } = self.design;
+        rankings[function.index()].set(place, rank(view, Some(function)));
+        for &Design { function, place, .. } in &self.other_designs {
+            rankings[function.index()].set(place, rank(view, Some(function)));
+        }
+    }
 }
 
 impl<'a> Placer<'a> {
     pub(crate) fn new(chip: &'a Chip, policy: Option<Box<dyn Placement + 'a>>) -> Self {
-        let mut cores = vec![CoreState::default(); chip.core_count()];
+        let cores: Vec<_> = (0..chip.core_count()).map(|core| CoreState::new(chip, core)).collect();
         let (mut views, mut rankings) = (Vec::new(), Vec::new());
         if policy.is_some() {
-            for (core, state) in cores.iter_mut().enumerate() {
-                let functions = chip.kind(core).modes.iter().map(|mode| mode.function);
-                let place = |function: FunctionId| {
-                    let pool = &chip.pools()[function.index()].cores;
-                    (function, pool.partition_point(|&other| (other as usize) < core) as u32)
-                };
-                state.ranked_at = functions.map(place).collect();
-                views.push(CoreView::idle(core, state.ranked_at[0].0));
-            }
+            let idle = |core: usize| CoreView::idle(core, cores[core].design.function);
+            views.extend((0..cores.len()).map(idle));
             for (function, pool) in (0..=u16::MAX).map(FunctionId).zip(chip.pools()) {
                 let ranks =
                     pool.cores.iter().map(|&core| rank(&views[core as usize], Some(function)));
                 rankings.push(Tournament::new(ranks, u64::MAX));
             }
         }
-        let keys = Keys::new(chip);
-        Self { chip, policy, cores, keys, views, rankings, placed: 0, open_cores: Vec::new() }
+        Self { chip, policy, cores, keys: Keys::new(chip), views, rankings, placed: 0 }
     }
 
     /// Whether [`finished`](Self::finished) matters.
@@ -64,15 +99,25 @@ impl<'a> Placer<'a> {
     pub(crate) fn finished(&mut self, core: usize) {
         if let Some(view) = self.views.get_mut(core) {
             view.unfinished -= 1;
-            self.rerank(core);
+            let mut lighten = |design: &Design<'_>| {
+                self.rankings[design.function.index()].lower(design.place, |rank| rank - ONE_PACKET)
+            };
+            let state = &self.cores[core];
+            lighten(&state.design);
+            state.other_designs.iter().for_each(lighten);
         }
     }
 
+    /// Whether any of the cores that a packet may go to is open.
     #[inline(always)]
-    fn rerank(&mut self, core: usize) {
-        for &(function, place) in &self.cores[core].ranked_at {
-            let rank = rank(&self.views[core], Some(function));
-            self.rankings[function.index()].set(place as usize, rank);
+    pub(crate) fn has_open_core(&self, packet: &Packet, is_open: impl Fn(usize) -> bool) -> bool {
+        match self.only_core(packet) {
+            Some(core) => is_open(core),
+            // If any is, then most likely the least loaded.
+            None => {
+                self.least_loaded(packet).is_some_and(&is_open)
+                    || self.pool(packet).iter().any(|&core| is_open(core as usize))
+            }
         }
     }
 
@@ -87,11 +132,11 @@ impl<'a> Placer<'a> {
         }
     }
 
+    #[inline(always)]
     fn only_core(&self, packet: &Packet) -> Option<usize> {
         let bound = || self.policy.as_ref()?.bound_core(packet);
-        packet.core.map(|core| core as usize).or_else(|| {
-            bound().filter(|&core| self.chip.batch_blocks(core, packet.function).is_some())
-        })
+        let can_run = |&core: &usize| self.cores.get(core).is_some_and(|own| own.can_run(packet));
+        packet.core.map(|core| core as usize).or_else(|| bound().filter(can_run))
     }
 
     #[inline(always)]
@@ -99,12 +144,20 @@ impl<'a> Placer<'a> {
         packet.function.map_or(&[], |function| &self.chip.pools()[function.index()].cores)
     }
 
+    #[inline(always)]
+    fn least_loaded(&self, packet: &Packet) -> Option<usize> {
+        Some(core_of_rank(self.rankings.get(packet.function?.index())?.least()))
+    }
+
     /// Completes a job whose packet has been picked, choosing among all the cores of its function.
     #[inline(always)]
     pub(crate) fn place(&mut self, job: &mut Job, now: u64) -> Result<(), Error> {
-        let core = match job.picked.packet.core {
+        let packet = &job.picked.packet;
+        let core = match packet.core {
             Some(core) => core as usize,
-            None => self.ask_policy(&job.picked.packet, now, false)?,
+            None => {
+                self.ask_policy(packet, now, self.pool(packet), self.least_loaded(packet), None)?
+            }
         };
         self.assign(job, core)
     }
@@ -123,69 +176,70 @@ impl<'a> Placer<'a> {
             only => {
                 let bound = only.map(|core| [core as u32]);
                 let cores = bound.as_ref().map_or(self.pool(packet), |core| &core[..]);
-                // Written without a branch, since which cores are open cannot be guessed.
-                self.open_cores.resize(cores.len(), 0);
-                let mut open = 0;
-                for &core in cores {
-                    self.open_cores[open] = core;
-                    open += usize::from(is_open(core as usize));
+                let least_loaded = only.or(self.least_loaded(packet)).filter(|&core| is_open(core));
+                let core = self.ask_policy(packet, now, cores, least_loaded, Some(&is_open))?;
+                if !is_open(core) || only.is_some_and(|only| only != core) {
+                    return Err(not_a_candidate(core, packet.number, now));
                 }
-                self.open_cores.truncate(open);
-                self.ask_policy(packet, now, true)?
+                core
             }
         };
         self.assign(job, core)
     }
 
+    /// Gives a core that has the packet's function.
     #[inline(always)]
-    fn ask_policy(&mut self, packet: &Packet, now: u64, only_open: bool) -> Result<usize, Error> {
-        let pool = self.pool(packet);
-        let (Some(policy), Some(function)) = (&mut self.policy, packet.function) else {
+    fn ask_policy(
+        &mut self,
+        packet: &Packet,
+        now: u64,
+        cores: &[u32],
+        least_loaded: Option<usize>,
+        is_open: Option<&dyn Fn(usize) -> bool>,
+    ) -> Result<usize, Error> {
+        let (Some(policy), Some(_)) = (&mut self.policy, packet.function) else {
             return Err(Error::in_packet(packet.number, "names no core, and nothing places it"));
         };
-        let cores = if only_open { &self.open_cores } else { pool };
-        let least_loaded = (cores.len() == pool.len())
-            .then(|| core_of_rank(self.rankings[function.index()].least()));
-        let candidates =
-            Candidates { now, cores, views: &self.views, keys: &self.keys, least_loaded };
-        let core = policy.place(packet, &candidates);
-        let is_candidate = if only_open {
-            cores.iter().fold(false, |found, &open| found | (open as usize == core))
-        } else {
-            self.cores
-                .get(core)
-                .is_some_and(|state| state.ranked_at.iter().any(|at| at.0 == function))
-        };
-        if is_candidate { Ok(core) } else { Err(not_a_candidate(core, packet.number, now)) }
+        let (views, keys) = (&self.views[..], &self.keys);
+        let core =
+            policy.place(packet, &Candidates { now, cores, is_open, views, keys, least_loaded });
+        match self.cores.get(core) {
+            Some(state) if state.can_run(packet) => Ok(core),
+            _ => Err(not_a_candidate(core, packet.number, now)),
+        }
     }
 
     #[inline(always)]
     fn assign(&mut self, job: &mut Job, core: usize) -> Result<(), Error> {
         let Job { picked: Picked { packet, request_bytes, .. }, timing, .. } = job;
-        let mode = self.chip.fit(packet, core, timing)?;
+        let state = &mut self.cores[core];
+        let mut setup = 0;
+        if !state.design.runs(packet) {
+            let other = state.other_designs.iter_mut().find(|other| other.runs(packet));
+            let other = other.ok_or_else(|| Error::no_such_function(packet.number, core))?;
+            std::mem::swap(&mut state.design, other);
+            self.keys.forget(core);
+            setup = self.chip.kind(core).switch_cycles;
+        }
+        self.chip.fit(packet, state.design.mode, timing)?;
         (packet.core, packet.blocks) = (Some(core as u32), NonZeroU32::new(timing.blocks));
         if *request_bytes == 0 {
             *request_bytes = timing.payload_bits.div_ceil(8);
         }
-        let state = &mut self.cores[core];
-        let behind = state.last_owner.replace(owner(packet.tenant) as u16);
-        let mut setup = 0;
-        if std::mem::replace(&mut state.mode, mode) != mode {
-            self.keys.forget(core);
-            setup = self.chip.kind(core).switch_cycles;
-        }
-        let new_key = packet.key.is_some_and(|key| self.keys.use_key(core, key));
-        setup += u64::from(new_key) * timing.key_setup;
+        let (new_key, held) = self.keys.use_key(core, packet.key);
+        job.owner = owner(packet.tenant);
+        job.behind = state.last_owner.replace(job.owner).unwrap_or(job.owner);
+        job.setup = setup + u64::from(new_key) * timing.key_setup;
+        (job.core, job.mode) = (core, state.design.number);
+        (job.new_key, job.held_keys) = (new_key, held.count());
         if let Some(view) = self.views.get_mut(core) {
-            view.key = self.keys.latest(core);
-            view.function = self.cores[core].ranked_at[mode].0;
+            view.key = held.latest;
+            view.function = state.design.function;
             view.unfinished += 1;
             view.last_used = Some(self.placed);
             self.placed += 1;
-            self.rerank(core);
+            state.rerank(view, &mut self.rankings);
         }
-        (job.core, job.mode, job.setup, job.behind) = (core, mode, setup, behind);
-        (job.new_key, job.held_keys) = (new_key, self.keys.count(core));
         Ok(())
     }
 
@@ -193,7 +247,10 @@ impl<'a> Placer<'a> {
     /// of last use. False if the policy does not say what it remembers.
     pub(crate) fn describe(&self, packet: &Packet, state: &mut Vec<u64>) -> bool {
         for (core, own) in self.cores.iter().enumerate() {
-            state.extend([own.mode as u64, self.keys.latest(core).map_or(0, NonZeroU64::get)]);
+            state.extend([
+                own.design.number as u64,
+                self.keys.latest(core).map_or(0, NonZeroU64::get),
+            ]);
         }
         state.extend(self.views.iter().map(|view| u64::from(view.unfinished)));
         let memory = self.policy.as_ref().map_or(Some(0), |policy| policy.memory(packet));
@@ -213,7 +270,7 @@ impl<'a> Placer<'a> {
                 && self.placed - *turn <= period
             {
                 *turn += period * times;
-                self.rerank(core);
+                self.cores[core].rerank(&self.views[core], &mut self.rankings);
             }
         }
         self.placed += period * times;

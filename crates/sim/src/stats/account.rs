@@ -7,6 +7,7 @@ use crate::Record;
 
 #[derive(Default)]
 pub(super) struct Account {
+    pub(super) warmup_request_bytes: u128,
     /// These leave the warm-up out.
     pub(super) packets: u64,
     pub(super) bits: u128,
@@ -43,6 +44,8 @@ impl Account {
             self.request_bytes += u128::from(bytes);
             self.latency.record(last.delivered - last.arrival);
             self.parts.record(last);
+        } else {
+            self.warmup_request_bytes += u128::from(bytes);
         }
     }
 
@@ -61,6 +64,8 @@ impl Account {
             self.request_bytes += u128::from(bytes) * u128::from(times);
             self.latency.record_rising(last.delivered - last.arrival + cycles, cycles, times);
             self.parts.record_rising(last, cycles, times);
+        } else {
+            self.warmup_request_bytes += u128::from(bytes) * u128::from(times);
         }
     }
 

@@ -84,10 +84,11 @@ impl Statistics<'_> {
         };
         let mut tenants: Vec<TenantSummary> = (1..).zip(names).map(tenant).collect();
         self.mark_the_starved(&mut tenants, transit_cycles.max);
+        let all_bytes = |own: &Account| own.warmup_request_bytes + own.request_bytes;
         Ok(Summary {
             cycles: self.times.end,
             requests: self.requests,
-            request_bytes: self.request_bytes as u64,
+            request_bytes: self.accounts.iter().map(all_bytes).sum::<u128>() as u64,
             packets: self.packets,
             blocks: self.warmup.blocks + self.measured.blocks,
             bits,

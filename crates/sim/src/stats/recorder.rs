@@ -4,7 +4,7 @@ use super::account::Account;
 use super::histogram::Histogram;
 use super::tally::Tally;
 use super::waits::Waits;
-use crate::job::{Job, owner};
+use crate::job::Job;
 use crate::{Chip, NEVER, Record};
 
 pub(crate) struct Statistics<'a> {
@@ -13,12 +13,13 @@ pub(crate) struct Statistics<'a> {
     /// Of the whole run so far.
     pub(super) packets: u64,
     pub(super) requests: u64,
-    pub(super) request_bytes: u128,
     pub(super) warmup: Tally,
     pub(super) measured: Tally,
     pub(super) transit: Histogram,
     /// By owner.
     pub(super) accounts: Vec<Account>,
+    /// Only tenants are told whom they waited behind.
+    has_tenants: bool,
     pub(super) waits: Waits<'a>,
     pub(super) times: Times,
 }
@@ -40,17 +41,17 @@ pub(super) struct Times {
 }
 
 impl<'a> Statistics<'a> {
-    pub(crate) fn new(chip: &'a Chip, warmup_packets: u64) -> Self {
+    pub(crate) fn new(chip: &'a Chip, warmup_packets: u64, has_tenants: bool) -> Self {
         Self {
             chip,
             warmup_packets,
             packets: 0,
             requests: 0,
-            request_bytes: 0,
             warmup: Tally::new(chip.core_count()),
             measured: Tally::new(chip.core_count()),
             transit: Histogram::default(),
             accounts: Vec::new(),
+            has_tenants,
             waits: Waits::new(chip),
             times: Times { origin: NEVER, first_arrival: NEVER, ..Times::default() },
         }
@@ -64,14 +65,13 @@ impl<'a> Statistics<'a> {
     /// `head` is when the packet was first in line for the input bus.
     #[inline(always)]
     pub(crate) fn accepted(&mut self, job: &Job, record: &Record, head: u64) {
-        let own = owner(record.tenant);
-        if self.accounts.len() <= own {
-            self.open_accounts(own + 1, record.arrival);
+        if self.accounts.len() <= job.owner {
+            self.open_accounts(job.owner + 1, record.arrival);
         }
-        if own > 0 {
-            self.accounts[own].picked(record);
+        if self.has_tenants {
+            self.accounts[job.owner].picked(record);
+            self.waits.accepted(job, record, head, self.packets < self.warmup_packets);
         }
-        self.waits.accepted(job, record, head, self.packets < self.warmup_packets);
     }
 
     #[cold]
@@ -85,7 +85,7 @@ impl<'a> Statistics<'a> {
     #[inline(always)]
     pub(crate) fn delivered(&mut self, job: &Job, record: &Record) -> bool {
         let measured = self.packets >= self.warmup_packets;
-        let (account, times) = (&mut self.accounts[owner(record.tenant)], &mut self.times);
+        let (account, times) = (&mut self.accounts[job.owner], &mut self.times);
         if job.ends_request() {
             account.done(record, job.picked.request_bytes, times.origin, measured);
         }
@@ -100,17 +100,16 @@ impl<'a> Statistics<'a> {
         }
         times.end = record.delivered;
         self.count(job, record, 1, measured);
-        self.waits.delivered(job, record, measured);
+        if self.has_tenants {
+            self.waits.delivered(job, record, measured);
+        }
         measured
     }
 
     #[inline(always)]
     fn count(&mut self, job: &Job, record: &Record, times: u64, measured: bool) {
         self.packets += times;
-        if job.ends_request() {
-            self.requests += times;
-            self.request_bytes += u128::from(job.picked.request_bytes) * u128::from(times);
-        }
+        self.requests += u64::from(job.ends_request()) * times;
         if !measured {
             return self.warmup.add(record, &job.timing, times);
         }
@@ -118,7 +117,7 @@ impl<'a> Statistics<'a> {
         if let Some(link) = &self.chip.link {
             self.measured.add_crossing(link, self.chip.clock_mhz(), record, &job.timing, times);
         }
-        let account = &mut self.accounts[owner(record.tenant)];
+        let account = &mut self.accounts[job.owner];
         account.packets += times;
         account.bits += u128::from(record.bits) * u128::from(times);
     }
@@ -149,10 +148,10 @@ impl<'a> Statistics<'a> {
                 self.transit.record_times(record.retired - record.accept, times);
             }
             if job.ends_request() {
-                let account = &mut self.accounts[owner(record.tenant)];
+                let account = &mut self.accounts[job.owner];
                 account.done_again(record, job.picked.request_bytes, times, cycles, measured);
             }
         }
-        self.accounts[owner(period[0].1.tenant)].last_picked += times * cycles;
+        self.accounts[period[0].0.owner].last_picked += times * cycles;
     }
 }

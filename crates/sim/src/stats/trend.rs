@@ -77,11 +77,12 @@ pub(super) struct Arrivals {
 impl Arrivals {
     #[inline(always)]
     pub(super) fn record(&mut self, cycle: u64, requests: u64, bytes: f64) {
-        let is_new = self.latest.replace(cycle) != Some(cycle);
-        let ended = std::hint::select_unpredictable(is_new, self.latest_bytes, 0.0);
-        self.count += u64::from(is_new);
-        self.earlier_squares += ended * ended;
-        self.latest_bytes += bytes - ended;
+        if self.latest.replace(cycle) != Some(cycle) {
+            self.count += 1;
+            self.earlier_squares += self.latest_bytes * self.latest_bytes;
+            self.latest_bytes = 0.0;
+        }
+        self.latest_bytes += bytes;
         self.requests += requests;
         self.bytes += bytes;
     }

@@ -2,7 +2,9 @@
 //! be charged to them.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
+use crate::NEVER;
 use crate::job::Owner;
 
 /// A long wait is charged as the difference of two sets of totals, which are saved once in at least
@@ -10,12 +12,17 @@ use crate::job::Owner;
 const TURNS_BETWEEN_MARKS: usize = 32;
 
 pub(super) struct Turns {
-    /// Oldest first: a holder, and the cycle in which it took over from another.
-    turns: VecDeque<(Owner, u64)>,
-    forgotten: usize,
+    /// A holder, and the cycle in which it took over from another. Turn `n` is at `n` modulo the
+    /// length, which is a power of two and leaves room up to the next mark.
+    ring: Vec<(Owner, u64)>,
+    /// The turns so far, and the newest again.
+    count: usize,
+    holder: Owner,
+    since: u64,
     most_remembered: usize,
     /// Each holder's cycles before the newest turn.
     totals: Vec<u64>,
+    /// The turns before the first mark are forgotten.
     marks: VecDeque<Mark>,
     next_mark: usize,
 }
@@ -29,49 +36,64 @@ struct Mark {
 
 impl Turns {
     pub(super) fn new(most_remembered: usize) -> Self {
-        let (turns, marks) = (VecDeque::new(), VecDeque::new());
-        Self { turns, forgotten: 0, most_remembered, totals: Vec::new(), marks, next_mark: 0 }
+        Self {
+            ring: Vec::new(),
+            count: 0,
+            holder: 0,
+            since: NEVER,
+            most_remembered,
+            totals: Vec::new(),
+            marks: VecDeque::new(),
+            next_mark: 0,
+        }
     }
 
     /// `holder` has the place from `cycle` on, until another begins.
     #[inline(always)]
     pub(super) fn begin(&mut self, holder: Owner, cycle: u64) {
-        match self.turns.back() {
-            Some(&(previous, _)) if previous == holder => return,
-            Some(&(previous, since)) => self.totals[previous] += cycle - since,
-            None => {}
+        if self.count == self.next_mark || self.totals.len() <= holder {
+            self.make_room(holder, cycle);
         }
-        if self.forgotten + self.turns.len() == self.next_mark || self.totals.len() <= holder {
-            self.mark(holder, cycle);
-        }
-        self.turns.push_back((holder, cycle));
+        // Whether the holder changes cannot be guessed, so nothing branches on it.
+        let changes = holder != self.holder;
+        let since = select_unpredictable(changes, cycle, self.since);
+        let place = self.count & (self.ring.len() - 1);
+        self.totals[self.holder] += since - self.since;
+        self.ring[place] = (holder, cycle);
+        (self.count, self.holder, self.since) = (self.count + usize::from(changes), holder, since);
     }
 
-    #[inline(never)]
-    fn mark(&mut self, holder: Owner, cycle: u64) {
+    /// Prepares for a turn, and sets a mark at it if one is due.
+    #[cold]
+    fn make_room(&mut self, holder: Owner, cycle: u64) {
         self.totals.resize(self.totals.len().max(holder + 1), 0);
-        let (turn, interval) =
-            (self.forgotten + self.turns.len(), self.totals.len().max(TURNS_BETWEEN_MARKS));
-        if turn < self.next_mark {
+        let (turn, interval) = (self.count, self.totals.len().max(TURNS_BETWEEN_MARKS));
+        if turn < self.next_mark || (turn > 0 && holder == self.holder) {
             return;
         }
         self.next_mark = turn + interval;
-        while self.turns.len() + interval > self.most_remembered && self.marks.len() > 1 {
-            self.forget_oldest_mark();
+        let mut totals = Vec::new();
+        while self.marks.len() > 1 && self.next_mark - self.marks[0].turn > self.most_remembered {
+            totals = self.marks.pop_front().map_or(totals, |forgotten| forgotten.totals);
         }
-        self.marks.push_back(Mark { turn, cycle, totals: self.totals.clone() });
-    }
-
-    fn forget_oldest_mark(&mut self) {
-        self.marks.pop_front();
-        self.turns.drain(..self.marks[0].turn - self.forgotten);
-        self.forgotten = self.marks[0].turn;
+        totals.clone_from(&self.totals);
+        if turn > 0 {
+            totals[self.holder] += cycle - self.since;
+        } else {
+            (self.count, self.holder, self.since) = (1, holder, cycle);
+            self.ring.push((holder, cycle));
+        }
+        self.marks.push_back(Mark { turn, cycle, totals });
+        // A copy keeps every turn at its number modulo the length.
+        while self.ring.len() <= self.next_mark - self.marks[0].turn {
+            self.ring.extend_from_within(..);
+        }
     }
 
     /// No wait that began before `cycle` is still to be charged.
     pub(super) fn forget_before(&mut self, cycle: u64) {
         while self.marks.get(1).is_some_and(|next| next.cycle <= cycle) {
-            self.forget_oldest_mark();
+            self.marks.pop_front();
         }
     }
 
@@ -85,28 +107,28 @@ impl Turns {
         until: u64,
         charge: &mut impl FnMut(Owner, u64),
     ) {
-        match self.turns.back() {
-            _ if since >= until => {}
-            None => charge(waiter, until - since),
-            Some(&(holder, from)) if from <= since => charge(holder, until - since),
-            Some(_) => self.charge_several(since, until, charge),
+        charge(self.holder, until.saturating_sub(since.max(self.since)));
+        if since < self.since.min(until) {
+            match self.count {
+                0 => charge(waiter, until - since),
+                _ => self.charge_earlier_turns(since, charge),
+            }
         }
     }
 
     #[inline(never)]
-    fn charge_several(&self, since: u64, mut until: u64, charge: &mut impl FnMut(Owner, u64)) {
-        let mut turns = self.turns.len();
+    fn charge_earlier_turns(&self, since: u64, charge: &mut impl FnMut(Owner, u64)) {
+        let turn = |number: usize| self.ring[number & (self.ring.len() - 1)];
+        let (mut end, mut until) = (self.count - 1, self.since);
         if self.marks.back().is_some_and(|newest| newest.cycle > since) {
             let mark = &self.marks[self.marks.partition_point(|mark| mark.cycle <= since)];
             let earlier = mark.totals.iter().chain(std::iter::repeat(&0));
             for (holder, (total, earlier)) in self.totals.iter().zip(earlier).enumerate() {
                 charge(holder, total - earlier);
             }
-            let (newest, from) = self.turns[turns - 1];
-            charge(newest, until - from);
-            (turns, until) = (mark.turn - self.forgotten, mark.cycle);
+            (end, until) = (mark.turn, mark.cycle);
         }
-        for &(holder, from) in self.turns.range(..turns).rev() {
+        for (holder, from) in (self.marks[0].turn..end).rev().map(turn) {
             charge(holder, until - from.max(since));
             if from <= since {
                 return;
@@ -121,6 +143,6 @@ impl Turns {
             charge(holder, cycles);
             left -= cycles;
         }
-        charge(self.turns[0].0, left);
+        charge(turn(self.marks[0].turn).0, left);
     }
 }

@@ -12,8 +12,8 @@ use std::collections::HashMap;
 
 use super::summary::HeldBy;
 use super::turns::Turns;
-use crate::job::{Job, Owner, owner};
-use crate::{Chip, Order, Record};
+use crate::job::{Job, Owner};
+use crate::{Chip, Order, Record, limits};
 
 /// The most changes of tenant that one wait at the host can span and still be charged exactly. They
 /// take about 13 MB, and are kept only while some request has waited through them.
@@ -33,26 +33,16 @@ pub(super) struct Waits<'a> {
     /// With order per tenant: when each owner last retired a packet, and who did at each core.
     retired_of_owner: Vec<u64>,
     retired_at_core: Vec<(Owner, u64)>,
-    /// The cycles that each owner waited for each, exact up to 2^53.
-    cycles: Vec<Vec<f64>>,
+    /// The cycles that each owner waited for each, exact up to 2^53, in rows of `owners`.
+    cycles: Vec<f64>,
+    owners: usize,
     /// What packets waited while the warm-up lasted, until it is known whether they are measured.
     undecided: HashMap<u64, Vec<(Owner, u64)>>,
 }
 
 #[inline(always)]
-fn charge_to(row: &mut Vec<f64>) -> impl FnMut(Owner, u64) {
-    |holder, cycles| {
-        if row.len() <= holder {
-            widen(row, holder);
-        }
-        row[holder] += cycles as i64 as f64;
-    }
-}
-
-#[cold]
-fn widen(row: &mut Vec<f64>, holder: Owner) {
-    row.reserve_exact((holder + 1).next_multiple_of(16) - row.len());
-    row.resize(holder + 1, 0.0);
+fn charge_to(row: &mut [f64]) -> impl FnMut(Owner, u64) {
+    |holder, cycles| row[holder] += cycles as i64 as f64
 }
 
 impl<'a> Waits<'a> {
@@ -64,7 +54,7 @@ impl<'a> Waits<'a> {
         let fifo = chip.link.map_or(0, |link| link.input_fifo);
         let in_chip =
             chip.core_count() * at_core + (scheduler.shared_output_buffer + fifo) as usize;
-        let remembered = in_chip + 3 * crate::limits::TENANTS;
+        let remembered = in_chip + 3 * limits::TENANTS;
         Self {
             chip,
             link_latency: chip.link_latency(),
@@ -76,12 +66,22 @@ impl<'a> Waits<'a> {
             retired_of_owner: Vec::new(),
             retired_at_core: vec![(0, 0); chip.core_count()],
             cycles: Vec::new(),
+            owners: 0,
             undecided: HashMap::new(),
         }
     }
 
     pub(super) fn expect_owners(&mut self, count: usize) {
-        self.cycles.resize_with(count, Vec::new);
+        if self.owners < count {
+            let owners = count.next_power_of_two().min(limits::TENANTS + 1);
+            let mut cycles = vec![0.0; owners * owners];
+            for (wider, row) in
+                cycles.chunks_mut(owners).zip(self.cycles.chunks(self.owners.max(1)))
+            {
+                wider[..row.len()].copy_from_slice(row);
+            }
+            (self.cycles, self.owners) = (cycles, owners);
+        }
         self.retired_of_owner.resize(count, 0);
     }
 
@@ -96,14 +96,14 @@ impl<'a> Waits<'a> {
 
     #[inline(always)]
     pub(super) fn accepted(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
-        let own = owner(record.tenant);
+        let own = job.owner;
         let binds_late = self.chip.scheduler.admission.binds_late();
         if binds_late && self.way_in_free < record.picked {
             for (turns, last_at_cores) in &mut self.ways_in {
                 last_at_cores.iter().for_each(|&holder| turns.begin(holder, self.way_in_free));
             }
         }
-        if own > 0 && job.ends_request() {
+        if record.arrival < record.accept && own > 0 && job.ends_request() {
             let function = || self.chip.kind(job.core).modes[job.mode].function.index();
             let turns = [&self.ways_in[if binds_late { function() } else { 0 }].0, &self.input_bus];
             if warming_up {
@@ -112,7 +112,13 @@ impl<'a> Waits<'a> {
                     waits.push((holder, cycles))
                 });
             } else {
-                charge_way_in(turns, job, record, head, &mut charge_to(&mut self.cycles[own]));
+                charge_way_in(
+                    turns,
+                    job,
+                    record,
+                    head,
+                    &mut charge_to(&mut self.cycles[own * self.owners..]),
+                );
             }
         }
         self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(own, record.picked));
@@ -132,18 +138,15 @@ impl<'a> Waits<'a> {
 
     #[inline(always)]
     pub(super) fn delivered(&mut self, job: &Job, record: &Record, measured: bool) {
-        let own = owner(record.tenant);
+        let own = job.owner;
         let per_tenant = self.chip.scheduler.order == Order::PerTenant;
         if own > 0 && job.ends_request() {
-            let earlier = if self.undecided.is_empty() {
-                None
-            } else {
-                self.undecided.remove(&record.packet)
-            };
+            if !self.undecided.is_empty() {
+                self.decide(own, record.packet, measured);
+            }
             if measured {
-                let mut charge = charge_to(&mut self.cycles[own]);
-                earlier.into_iter().flatten().for_each(|(holder, cycles)| charge(holder, cycles));
-                charge(job.behind.map_or(own, usize::from), record.setup - record.loaded - 1);
+                let mut charge = charge_to(&mut self.cycles[own * self.owners..]);
+                charge(job.behind, record.setup - record.loaded - 1);
                 let mut since = record.finish;
                 if per_tenant {
                     for (holder, until) in
@@ -163,9 +166,16 @@ impl<'a> Waits<'a> {
         self.output_bus.begin(own, std::mem::replace(&mut self.last_retired, record.retired));
     }
 
+    #[cold]
+    fn decide(&mut self, own: Owner, packet: u64, measured: bool) {
+        let waits = self.undecided.remove(&packet).filter(|_| measured);
+        let mut charge = charge_to(&mut self.cycles[own * self.owners..]);
+        waits.into_iter().flatten().for_each(|(holder, cycles)| charge(holder, cycles));
+    }
+
     /// The largest holders of a tenant, and then all others as one.
     pub(super) fn held_by(&self, own: Owner, names: &[String]) -> Vec<HeldBy> {
-        let row = self.cycles.get(own).map_or(&[][..], Vec::as_slice);
+        let row = self.cycles.chunks(self.owners).nth(own).unwrap_or_default();
         let total: f64 = row.iter().sum();
         let mut holders: Vec<(Owner, f64)> =
             row.iter().copied().enumerate().filter(|held| held.1 > 0.0).collect();
@@ -200,8 +210,10 @@ fn charge_way_in(
     head: u64,
     charge: &mut impl FnMut(Owner, u64),
 ) {
-    let own = owner(record.tenant);
+    let own = job.owner;
     way_in.charge(own, record.arrival, record.picked, charge);
-    input_bus.charge(own, record.crossed, head, charge);
-    charge(job.behind.map_or(own, usize::from), record.accept - head);
+    if record.crossed < head {
+        input_bus.charge(own, record.crossed, head, charge);
+    }
+    charge(job.behind, record.accept - head);
 }

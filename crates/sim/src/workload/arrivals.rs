@@ -88,8 +88,9 @@ impl ArrivalClock {
                 self.left_in_burst -= 1;
             }
         }
-        let arrival = (self.elapsed_bits * self.cycles_per_bit + 0.5) as u64;
+        let arrival = self.elapsed_bits * self.cycles_per_bit + 0.5;
         self.elapsed_bits += lead;
-        arrival
+        // The signed conversion is faster, and a run ends long before it saturates.
+        arrival as i64 as u64
     }
 }

@@ -70,7 +70,7 @@ pub struct Tenants {
     streams: Vec<Stream>,
     loops: Vec<ClosedLoop>,
     /// Each stream's next arrival, with the stream's number in the low bits. Built on first use.
-    next_arrivals: Option<Tournament<u128>>,
+    next_arrivals: Option<Tournament<u128, 4>>,
     packets: u64,
     remaining: u64,
     seed: u64,

@@ -21,11 +21,10 @@ impl Placement for KeyAffinity {
         if has_key(least_loaded) {
             return least_loaded.core;
         }
-        let use_index = candidates.least_loaded.is_some() && candidates.cores.len() > FEW_CORES;
+        let use_index = candidates.cores.len() > FEW_CORES;
         let cores = if use_index { candidates.keys.likely_holders(key) } else { candidates.cores };
-        cores
-            .iter()
-            .map(|&core| &candidates.views[core as usize])
+        candidates
+            .among(cores)
             .filter(|view| has_key(view) && view.unfinished <= least_loaded.unfinished + 1)
             .min_by_key(|view| rank(view, packet.function))
             .unwrap_or(least_loaded)

@@ -9,6 +9,7 @@ pub(super) struct LeastLoaded;
 // A rank is all of that in one number, from the top: the packets, the change, the last use, the core.
 const CORE_BITS: u32 = limits::CORES.ilog2();
 const SWITCH_BIT: u32 = 51;
+pub(in crate::policy) const ONE_PACKET: u64 = 2 << SWITCH_BIT;
 const _: () =
     assert!(limits::CORES.is_power_of_two() && limits::BUFFER_DEPTH < 1 << (62 - SWITCH_BIT));
 
@@ -17,7 +18,7 @@ const _: () =
 pub(in crate::policy) fn rank(view: &CoreView, function: Option<FunctionId>) -> u64 {
     let last_use =
         view.last_used.map_or(0, |turn| turn + 1).min((1 << (SWITCH_BIT - CORE_BITS)) - 1);
-    u64::from(view.unfinished) << (SWITCH_BIT + 1)
+    (u64::from(view.unfinished) * ONE_PACKET)
         | u64::from(function != Some(view.function)) << SWITCH_BIT
         | last_use << CORE_BITS
         | view.core as u64
@@ -28,12 +29,15 @@ pub(in crate::policy) fn core_of_rank(rank: u64) -> usize {
     rank as usize % limits::CORES
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn choose(packet: &Packet, candidates: &Candidates<'_>) -> usize {
-    candidates.least_loaded.unwrap_or_else(|| {
-        let ranks = candidates.iter().map(|view| rank(view, packet.function));
-        core_of_rank(ranks.fold(u64::MAX, u64::min))
-    })
+    candidates.least_loaded.unwrap_or_else(|| look_at_all(packet, candidates))
+}
+
+#[inline(never)]
+fn look_at_all(packet: &Packet, candidates: &Candidates<'_>) -> usize {
+    let ranks = candidates.among(candidates.cores).map(|view| rank(view, packet.function));
+    core_of_rank(ranks.fold(u64::MAX, u64::min))
 }
 
 impl Placement for LeastLoaded {

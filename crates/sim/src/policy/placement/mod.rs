@@ -7,7 +7,7 @@ mod round_robin;
 
 use std::num::NonZeroU64;
 
-pub(super) use self::least_loaded::{core_of_rank, rank};
+pub(super) use self::least_loaded::{ONE_PACKET, core_of_rank, rank};
 use super::keys::Keys;
 use crate::{FunctionId, Packet};
 
@@ -39,10 +39,12 @@ pub trait Placement {
 /// The cores that may take a packet, as hardware could know them in one cycle.
 pub struct Candidates<'a> {
     pub(super) now: u64,
+    /// Under late binding, only those of `cores` that are open. Most choices need not ask of all.
     pub(super) cores: &'a [u32],
+    pub(super) is_open: Option<&'a dyn Fn(usize) -> bool>,
     pub(super) views: &'a [CoreView],
     pub(super) keys: &'a Keys,
-    /// The least-loaded of all cores that have the function, if they are all candidates.
+    /// The least-loaded of `cores`, if it is open.
     pub(super) least_loaded: Option<usize>,
 }
 
@@ -54,12 +56,22 @@ impl Candidates<'_> {
 
     /// The candidates, lowest number first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &CoreView> {
-        self.cores.iter().map(|&core| &self.views[core as usize])
+        let count = self.is_open.map_or(self.cores.len(), |_| self.among(self.cores).count());
+        let mut views = self.among(self.cores);
+        (0..count).map(move |_| views.next().expect("they have been counted"))
+    }
+
+    /// Those of some cores that are open.
+    #[inline]
+    fn among(&self, cores: &[u32]) -> impl Iterator<Item = &CoreView> {
+        let views = cores.iter().map(|&core| &self.views[core as usize]);
+        views.filter(|view| self.is_open.is_none_or(|is_open| is_open(view.core)))
     }
 
     /// The candidate for which `rank` is least; of equals, the lowest number.
     pub fn best<K: Ord>(&self, mut rank: impl FnMut(&CoreView) -> K) -> &CoreView {
-        self.iter().min_by_key(|view| rank(view)).expect("there is at least one candidate")
+        let best = self.among(self.cores).min_by_key(|view| rank(view));
+        best.expect("there is at least one candidate")
     }
 
     /// Whether a core will hold a key in any of its slots, once it has run its packets.

@@ -20,9 +20,11 @@ impl Placement for RoundRobin {
             self.next_core.resize(function(packet) + 1, 0);
         }
         let (next, cores) = (&mut self.next_core[function(packet)], candidates.cores);
-        let core = *cores.get(cores.partition_point(|core| core < next)).unwrap_or(&cores[0]);
-        *next = core + 1;
-        core as usize
+        let (served, waiting) = cores.split_at(cores.partition_point(|core| core < next));
+        let first = candidates.among(waiting).next().or_else(|| candidates.among(served).next());
+        let core = first.expect("there is at least one candidate").core;
+        *next = core as u32 + 1;
+        core
     }
 
     fn memory(&self, packet: &Packet) -> Option<u64> {

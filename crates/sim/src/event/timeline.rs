@@ -1,0 +1,98 @@
+//! Things that are due at some cycle, and come out earliest first.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::NEVER;
+
+/// How far from the end of the sorted list a newcomer may belong.
+const NEAR_THE_END: usize = 16;
+/// How many entries may have gone before the list is moved up.
+const SLACK: usize = 256;
+
+/// Most entries are due after nearly all that came before them, and need no heap.
+pub(super) struct Timeline<T> {
+    /// Those before `first` have gone.
+    sorted: Vec<(u64, T)>,
+    first: usize,
+    far_out_of_order: BinaryHeap<Reverse<(u64, T)>>,
+    next: u64,
+}
+
+impl<T: Copy + Ord> Timeline<T> {
+    pub(super) fn new() -> Self {
+        Self { sorted: Vec::new(), first: 0, far_out_of_order: BinaryHeap::new(), next: NEVER }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.next == NEVER
+    }
+
+    /// When the earliest is due, or [`NEVER`].
+    #[inline(always)]
+    pub(super) fn next(&self) -> u64 {
+        self.next
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, due: u64, item: T) {
+        self.next = self.next.min(due);
+        if self.first >= SLACK && 2 * self.first >= self.sorted.len() {
+            self.move_up();
+        }
+        let mut place = self.sorted.len() - self.first;
+        if place > NEAR_THE_END && self.sorted[self.sorted.len() - NEAR_THE_END].0 > due {
+            return self.far_out_of_order.push(Reverse((due, item)));
+        }
+        self.sorted.push((due, item));
+        let waiting = &mut self.sorted[self.first..];
+        while place > 0 && waiting[place - 1].0 > due {
+            waiting[place] = waiting[place - 1];
+            place -= 1;
+        }
+        waiting[place] = (due, item);
+    }
+
+    #[cold]
+    fn move_up(&mut self) {
+        self.sorted.drain(..std::mem::take(&mut self.first));
+    }
+
+    /// The earliest, of which there must be one.
+    #[inline(always)]
+    pub(super) fn peek(&self) -> T {
+        match self.far_out_of_order.peek() {
+            Some(&Reverse((due, item))) if due == self.next => item,
+            _ => self.sorted[self.first].1,
+        }
+    }
+
+    /// Takes out what [`peek`](Self::peek) gives.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> T {
+        let item = self.peek();
+        let mut next_in_heap = self.next_in_heap();
+        if next_in_heap == self.next {
+            self.far_out_of_order.pop();
+            next_in_heap = self.next_in_heap();
+        } else {
+            self.first += 1;
+        }
+        self.next = self.sorted.get(self.first).map_or(NEVER, |entry| entry.0).min(next_in_heap);
+        item
+    }
+
+    #[inline(always)]
+    fn next_in_heap(&self) -> u64 {
+        self.far_out_of_order.peek().map_or(NEVER, |entry| entry.0.0)
+    }
+
+    /// Shows every entry, earliest first. `visit` may move them all by the same time.
+    pub(super) fn visit(&mut self, mut visit: impl FnMut(&mut u64, T)) {
+        self.move_up();
+        self.sorted.extend(self.far_out_of_order.drain().map(|entry| entry.0));
+        self.sorted.sort_unstable();
+        self.sorted.iter_mut().for_each(|(due, item)| visit(due, *item));
+        self.next = self.sorted.first().map_or(NEVER, |entry| entry.0);
+    }
+}
