@@ -7,8 +7,6 @@ use crate::NEVER;
 
 /// How far from the end of the sorted list a newcomer may belong.
 const NEAR_THE_END: usize = 16;
-/// How many entries may have gone before the list is moved up.
-const SLACK: usize = 256;
 
 /// Most entries are due after nearly all that came before them, and need no heap.
 pub(super) struct Timeline<T> {
@@ -37,15 +35,16 @@ impl<T: Copy + Ord> Timeline<T> {
     #[inline(always)]
     pub(super) fn add(&mut self, due: u64, item: T) {
         self.next = self.next.min(due);
-        if self.first >= SLACK && 2 * self.first >= self.sorted.len() {
-            self.move_up();
+        let end = self.sorted.len();
+        if end - self.first > NEAR_THE_END && self.sorted[end - NEAR_THE_END].0 > due {
+            return self.add_to_heap(due, item);
         }
-        let mut place = self.sorted.len() - self.first;
-        if place > NEAR_THE_END && self.sorted[self.sorted.len() - NEAR_THE_END].0 > due {
-            return self.far_out_of_order.push(Reverse((due, item)));
+        if end == self.sorted.capacity() {
+            self.make_room();
         }
         self.sorted.push((due, item));
         let waiting = &mut self.sorted[self.first..];
+        let mut place = waiting.len() - 1;
         while place > 0 && waiting[place - 1].0 > due {
             waiting[place] = waiting[place - 1];
             place -= 1;
@@ -53,13 +52,18 @@ impl<T: Copy + Ord> Timeline<T> {
         waiting[place] = (due, item);
     }
 
+    #[inline(never)]
+    fn add_to_heap(&mut self, due: u64, item: T) {
+        self.far_out_of_order.push(Reverse((due, item)));
+    }
+
     #[cold]
-    fn move_up(&mut self) {
+    fn make_room(&mut self) {
         self.sorted.drain(..std::mem::take(&mut self.first));
+        self.sorted.reserve(self.sorted.len().max(128));
     }
 
     /// The earliest, of which there must be one.
-    #[inline(always)]
     pub(super) fn peek(&self) -> T {
         match self.far_out_of_order.peek() {
             Some(&Reverse((due, item))) if due == self.next => item,
@@ -70,29 +74,41 @@ impl<T: Copy + Ord> Timeline<T> {
     /// Takes out what [`peek`](Self::peek) gives.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> T {
+        if !self.far_out_of_order.is_empty() {
+            return self.pop_of_either();
+        }
+        self.first += 1;
+        self.next = self.next_in_list();
+        self.sorted[self.first - 1].1
+    }
+
+    #[inline(never)]
+    fn pop_of_either(&mut self) -> T {
         let item = self.peek();
-        let mut next_in_heap = self.next_in_heap();
-        if next_in_heap == self.next {
+        if self.next_in_heap() == self.next {
             self.far_out_of_order.pop();
-            next_in_heap = self.next_in_heap();
         } else {
             self.first += 1;
         }
-        self.next = self.sorted.get(self.first).map_or(NEVER, |entry| entry.0).min(next_in_heap);
+        self.next = self.next_in_list().min(self.next_in_heap());
         item
     }
 
     #[inline(always)]
+    fn next_in_list(&self) -> u64 {
+        self.sorted.get(self.first).map_or(NEVER, |entry| entry.0)
+    }
+
     fn next_in_heap(&self) -> u64 {
         self.far_out_of_order.peek().map_or(NEVER, |entry| entry.0.0)
     }
 
     /// Shows every entry, earliest first. `visit` may move them all by the same time.
     pub(super) fn visit(&mut self, mut visit: impl FnMut(&mut u64, T)) {
-        self.move_up();
+        self.make_room();
         self.sorted.extend(self.far_out_of_order.drain().map(|entry| entry.0));
         self.sorted.sort_unstable();
         self.sorted.iter_mut().for_each(|(due, item)| visit(due, *item));
-        self.next = self.sorted.first().map_or(NEVER, |entry| entry.0);
+        self.next = self.next_in_list();
     }
 }

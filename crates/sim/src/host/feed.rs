@@ -19,6 +19,8 @@ pub(crate) struct Feed<'a> {
     loops: ClosedLoops,
     /// The rest of a rebalanced window.
     dealt: VecDeque<Picked>,
+    /// Whether there are neither closed loops nor windows.
+    is_in_plain_order: bool,
     /// The arrival of the request that [`take`](Self::take) gives next, or [`NEVER`].
     pub(super) next_arrival: u64,
     pub(super) tenant_count: usize,
@@ -51,6 +53,7 @@ impl<'a> Feed<'a> {
             place: 0,
             packets_ahead: Vec::new(),
             dealt: VecDeque::new(),
+            is_in_plain_order: false,
             next_arrival: NEVER,
             tenant_count: 0,
             backlog: None,
@@ -66,6 +69,7 @@ impl<'a> Feed<'a> {
             let problem = "a closed loop cannot be rebalanced: its later requests do not exist yet";
             return Err(Error::Workload(problem.to_owned()));
         }
+        feed.is_in_plain_order = !feed.rebalances() && !feed.loops.exist();
         feed.read_ahead()?;
         feed.end_at_limits();
         feed.next_arrival = feed.soonest();
@@ -83,11 +87,20 @@ impl<'a> Feed<'a> {
     /// Gives the first packet of the request that arrives at `next_arrival`, which is not [`NEVER`].
     #[inline(always)]
     pub(super) fn take(&mut self, first: &mut Picked) -> Result<(), Error> {
-        if self.rebalances() { self.take_dealt(first) } else { self.take_soonest(first) }
+        if !self.is_in_plain_order {
+            return self.take_merged_or_dealt(first);
+        }
+        self.take_open(first)?;
+        self.count(first)?;
+        self.next_arrival = self.unless_ended(self.soonest_open());
+        Ok(())
     }
 
     #[inline(never)]
-    fn take_dealt(&mut self, first: &mut Picked) -> Result<(), Error> {
+    fn take_merged_or_dealt(&mut self, first: &mut Picked) -> Result<(), Error> {
+        if !self.rebalances() {
+            return self.take_soonest(first);
+        }
         *first = self.dealt.pop_front().expect("a window is dealt while requests remain");
         self.deal_window()
     }
@@ -107,19 +120,38 @@ impl<'a> Feed<'a> {
     }
 
     #[inline(always)]
-    fn soonest(&self) -> u64 {
-        let open =
-            self.ahead.get(self.place).map_or(NEVER, |next| next.arrival.min(limits::CYCLE + 1));
-        let soonest = self.loops.soonest().map_or(open, |(closed, _)| closed.min(open));
-        if soonest < self.end_cycle { soonest } else { NEVER }
+    fn soonest_open(&self) -> u64 {
+        self.ahead.get(self.place).map_or(NEVER, |next| next.arrival.min(limits::CYCLE + 1))
     }
 
     #[inline(always)]
+    fn unless_ended(&self, arrival: u64) -> u64 {
+        if arrival < self.end_cycle { arrival } else { NEVER }
+    }
+
+    fn soonest(&self) -> u64 {
+        let open = self.soonest_open();
+        self.unless_ended(self.loops.soonest().map_or(open, |(closed, _)| closed.min(open)))
+    }
+
     fn take_soonest(&mut self, first: &mut Picked) -> Result<(), Error> {
-        if !(self.loops.exist() && self.take_from_loop(first)?) {
-            self.place += 1;
-            first.begin(self.chip, &self.ahead[self.place - 1], self.requests, self.packets)?;
+        if !self.take_from_loop(first)? {
+            self.take_open(first)?;
         }
+        self.count(first)?;
+        self.next_arrival = self.soonest();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take_open(&mut self, first: &mut Picked) -> Result<(), Error> {
+        self.place += 1;
+        first.begin(self.chip, &self.ahead[self.place - 1], self.requests, self.packets)
+    }
+
+    /// Checks and counts the request just taken, and reads on if it was the last at hand.
+    #[inline(always)]
+    fn count(&mut self, first: &mut Picked) -> Result<(), Error> {
         let Packet { arrival, tenant, .. } = first.packet;
         if !(self.last_arrival..=limits::CYCLE).contains(&arrival)
             || owner(tenant) > self.tenant_count
@@ -136,12 +168,10 @@ impl<'a> Feed<'a> {
         if self.place == self.ahead.len() && self.place > 0 {
             self.read_ahead()?;
         }
-        self.next_arrival = self.soonest();
         Ok(())
     }
 
     /// False if the next request is not a closed loop's.
-    #[inline(never)]
     fn take_from_loop(&mut self, first: &mut Picked) -> Result<bool, Error> {
         let open = self.ahead.get(self.place);
         let leads = |&(arrival, tenant): &(u64, TenantId)| {
@@ -172,7 +202,7 @@ impl<'a> Feed<'a> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn count_near_limits(&mut self, first: &mut Picked) -> Result<(), Error> {
         let left = |limit: Option<u64>, used: u64| limit.unwrap_or(u64::MAX) - used;
         let (packets, blocks) =
@@ -192,7 +222,7 @@ impl<'a> Feed<'a> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn read_ahead(&mut self) -> Result<(), Error> {
         self.ahead.clear();
         self.place = 0;

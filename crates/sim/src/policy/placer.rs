@@ -3,7 +3,9 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use super::keys::Keys;
-use super::placement::{Candidates, CoreView, ONE_PACKET, Placement, core_of_rank, rank};
+use super::placement::{
+    CHANGE_OF_CIPHER, Candidates, CoreView, ONE_PACKET, Placement, core_of_rank, rank,
+};
 use crate::chip::Mode;
 use crate::job::{Job, Owner, Picked, owner};
 use crate::tournament::Tournament;
@@ -16,8 +18,14 @@ pub(crate) struct Placer<'a> {
     keys: Keys,
     /// These two are kept only for a policy. Each function has its own ranking of its cores.
     views: Vec<CoreView>,
-    rankings: Vec<Tournament<u64, 8>>,
+    rankings: Vec<Ranking<'a>>,
     placed: u64,
+}
+
+/// The cores of one function, and their ranks.
+struct Ranking<'a> {
+    cores: &'a [u32],
+    ranks: Tournament<u64, 8>,
 }
 
 struct CoreState<'a> {
@@ -63,11 +71,11 @@ impl<'a> CoreState<'a> {
     }
 
     #[inline(always)]
-    fn rerank(&self, view: &CoreView, rankings: &mut [Tournament<u64, 8>]) {
-        let Design { function, place, .. } = self.design;
-        rankings[function.index()].set(place, rank(view, Some(function)));
-        for &Design { function, place, .. } in &self.other_designs {
-            rankings[function.index()].set(place, rank(view, Some(function)));
+    fn rerank(&self, view: &CoreView, rankings: &mut [Ranking<'_>]) {
+        let own = rank(view, Some(view.function));
+        rankings[self.design.function.index()].ranks.set(self.design.place, own);
+        for other in &self.other_designs {
+            rankings[other.function.index()].ranks.set(other.place, own | CHANGE_OF_CIPHER);
         }
     }
 }
@@ -82,7 +90,8 @@ impl<'a> Placer<'a> {
             for (function, pool) in (0..=u16::MAX).map(FunctionId).zip(chip.pools()) {
                 let ranks =
                     pool.cores.iter().map(|&core| rank(&views[core as usize], Some(function)));
-                rankings.push(Tournament::new(ranks, u64::MAX));
+                rankings
+                    .push(Ranking { cores: &pool.cores, ranks: Tournament::new(ranks, u64::MAX) });
             }
         }
         Self { chip, policy, cores, keys: Keys::new(chip), views, rankings, placed: 0 }
@@ -100,7 +109,9 @@ impl<'a> Placer<'a> {
         if let Some(view) = self.views.get_mut(core) {
             view.unfinished -= 1;
             let mut lighten = |design: &Design<'_>| {
-                self.rankings[design.function.index()].lower(design.place, |rank| rank - ONE_PACKET)
+                self.rankings[design.function.index()]
+                    .ranks
+                    .lower(design.place, |rank| rank - ONE_PACKET)
             };
             let state = &self.cores[core];
             lighten(&state.design);
@@ -113,11 +124,11 @@ impl<'a> Placer<'a> {
     pub(crate) fn has_open_core(&self, packet: &Packet, is_open: impl Fn(usize) -> bool) -> bool {
         match self.only_core(packet) {
             Some(core) => is_open(core),
-            // If any is, then most likely the least loaded.
-            None => {
-                self.least_loaded(packet).is_some_and(&is_open)
-                    || self.pool(packet).iter().any(|&core| is_open(core as usize))
-            }
+            // If any is, then most likely the least loaded. Without a ranking, placing it fails.
+            None => self.ranking(packet).is_none_or(|ranking| {
+                is_open(core_of_rank(ranking.ranks.least()))
+                    || ranking.cores.iter().any(|&core| is_open(core as usize))
+            }),
         }
     }
 
@@ -145,8 +156,8 @@ impl<'a> Placer<'a> {
     }
 
     #[inline(always)]
-    fn least_loaded(&self, packet: &Packet) -> Option<usize> {
-        Some(core_of_rank(self.rankings.get(packet.function?.index())?.least()))
+    fn ranking(&self, packet: &Packet) -> Option<&Ranking<'a>> {
+        self.rankings.get(packet.function?.index())
     }
 
     /// Completes a job whose packet has been picked, choosing among all the cores of its function.
@@ -155,15 +166,13 @@ impl<'a> Placer<'a> {
         let packet = &job.picked.packet;
         let core = match packet.core {
             Some(core) => core as usize,
-            None => {
-                self.ask_policy(packet, now, self.pool(packet), self.least_loaded(packet), None)?
-            }
+            None => self.ask_policy(packet, now, None, None::<fn(usize) -> bool>)?,
         };
         self.assign(job, core)
     }
 
     /// The same for late binding: among the cores that can take it now, of which there is one.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn place_late(
         &mut self,
         job: &mut Job,
@@ -171,42 +180,41 @@ impl<'a> Placer<'a> {
         is_open: impl Fn(usize) -> bool,
     ) -> Result<(), Error> {
         let packet = &job.picked.packet;
-        let core = match self.only_core(packet) {
-            Some(core) if packet.core.is_some() => core,
-            only => {
-                let bound = only.map(|core| [core as u32]);
-                let cores = bound.as_ref().map_or(self.pool(packet), |core| &core[..]);
-                let least_loaded = only.or(self.least_loaded(packet)).filter(|&core| is_open(core));
-                let core = self.ask_policy(packet, now, cores, least_loaded, Some(&is_open))?;
-                if !is_open(core) || only.is_some_and(|only| only != core) {
-                    return Err(not_a_candidate(core, packet.number, now));
-                }
-                core
-            }
+        let core = match packet.core {
+            Some(core) => core as usize,
+            None => self.ask_policy(packet, now, self.only_core(packet), Some(is_open))?,
         };
         self.assign(job, core)
     }
 
-    /// Gives a core that has the packet's function.
     #[inline(always)]
     fn ask_policy(
         &mut self,
         packet: &Packet,
         now: u64,
-        cores: &[u32],
-        least_loaded: Option<usize>,
-        is_open: Option<&dyn Fn(usize) -> bool>,
+        only: Option<usize>,
+        is_open: Option<impl Fn(usize) -> bool>,
     ) -> Result<usize, Error> {
-        let (Some(policy), Some(_)) = (&mut self.policy, packet.function) else {
+        let (Some(policy), Some(function)) = (&mut self.policy, packet.function) else {
             return Err(Error::in_packet(packet.number, "names no core, and nothing places it"));
         };
-        let (views, keys) = (&self.views[..], &self.keys);
-        let core =
-            policy.place(packet, &Candidates { now, cores, is_open, views, keys, least_loaded });
-        match self.cores.get(core) {
-            Some(state) if state.can_run(packet) => Ok(core),
-            _ => Err(not_a_candidate(core, packet.number, now)),
-        }
+        let (ranking, bound) = (&self.rankings[function.index()], only.map(|core| [core as u32]));
+        let open = |&core: &usize| is_open.as_ref().is_none_or(|is_open| is_open(core));
+        let candidates = Candidates {
+            now,
+            cores: bound.as_ref().map_or(ranking.cores, |core| &core[..]),
+            is_open: is_open.as_ref().map(|is_open| is_open as _),
+            views: &self.views,
+            keys: &self.keys,
+            least_loaded: only.or(Some(core_of_rank(ranking.ranks.least()))).filter(open),
+        };
+        let least_loaded = candidates.least_loaded;
+        let core = policy.place(packet, &candidates);
+        let is_candidate = least_loaded == Some(core)
+            || (self.cores.get(core).is_some_and(|state| state.can_run(packet))
+                && open(&core)
+                && only.is_none_or(|only| only == core));
+        if is_candidate { Ok(core) } else { Err(not_a_candidate(core, packet.number, now)) }
     }
 
     #[inline(always)]
@@ -233,10 +241,9 @@ impl<'a> Placer<'a> {
         (job.core, job.mode) = (core, state.design.number);
         (job.new_key, job.held_keys) = (new_key, held.count());
         if let Some(view) = self.views.get_mut(core) {
-            view.key = held.latest;
-            view.function = state.design.function;
-            view.unfinished += 1;
-            view.last_used = Some(self.placed);
+            let (key, function) = (held.latest, state.design.function);
+            let (unfinished, last_used) = (view.unfinished + 1, Some(self.placed));
+            *view = CoreView { core, unfinished, key, function, last_used };
             self.placed += 1;
             state.rerank(view, &mut self.rankings);
         }

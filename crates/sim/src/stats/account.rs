@@ -26,8 +26,17 @@ impl Account {
     #[inline(always)]
     pub(super) fn picked(&mut self, record: &Record) {
         let unserved = record.picked - record.arrival.max(self.last_picked);
-        self.longest_unserved = self.longest_unserved.max(unserved);
+        if unserved > self.longest_unserved {
+            self.longest_unserved = unserved;
+        }
         self.last_picked = record.picked;
+    }
+
+    /// Counts a measured packet so many times.
+    #[inline(always)]
+    pub(super) fn add(&mut self, record: &Record, times: u64) {
+        self.packets += times;
+        self.bits += u128::from(record.bits) * u128::from(times);
     }
 
     /// A request is done, with this packet. The run's first arrival was in cycle `origin`.

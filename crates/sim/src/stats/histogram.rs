@@ -41,7 +41,9 @@ impl Histogram {
     #[inline(always)]
     pub fn record(&mut self, value: u64) {
         self.sum += u128::from(value);
-        self.max = self.max.max(value);
+        if value > self.max {
+            self.max = value;
+        }
         match self.counts.get_mut(Buckets::of(value)) {
             Some(count) if *count < u16::MAX => *count += 1,
             _ => self.count(Buckets::of(value), 1),
@@ -63,7 +65,7 @@ impl Histogram {
             .for_each(|(value, run)| self.count(Buckets::of(value), run));
     }
 
-    #[inline(never)]
+    #[cold]
     fn count(&mut self, bucket: usize, more: u64) {
         if self.counts.len() <= bucket {
             let length = (bucket + 1).next_multiple_of(1024);

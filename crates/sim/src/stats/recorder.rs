@@ -88,8 +88,10 @@ impl<'a> Statistics<'a> {
         let (account, times) = (&mut self.accounts[job.owner], &mut self.times);
         if job.ends_request() {
             account.done(record, job.picked.request_bytes, times.origin, measured);
+            self.requests += 1;
         }
         if measured {
+            account.add(record, 1);
             self.transit.record(record.retired - record.accept);
             times.first_arrival = times.first_arrival.min(record.arrival);
             times.last_arrival = times.last_arrival.max(record.arrival);
@@ -109,7 +111,6 @@ impl<'a> Statistics<'a> {
     #[inline(always)]
     fn count(&mut self, job: &Job, record: &Record, times: u64, measured: bool) {
         self.packets += times;
-        self.requests += u64::from(job.ends_request()) * times;
         if !measured {
             return self.warmup.add(record, &job.timing, times);
         }
@@ -117,9 +118,6 @@ impl<'a> Statistics<'a> {
         if let Some(link) = &self.chip.link {
             self.measured.add_crossing(link, self.chip.clock_mhz(), record, &job.timing, times);
         }
-        let account = &mut self.accounts[job.owner];
-        account.packets += times;
-        account.bits += u128::from(record.bits) * u128::from(times);
     }
 
     /// Every packet that arrived before `cycle` has been accepted.
@@ -144,11 +142,13 @@ impl<'a> Statistics<'a> {
         let measured = self.packets >= self.warmup_packets;
         for (job, record) in period {
             self.count(job, record, times, measured);
+            let account = &mut self.accounts[job.owner];
             if measured {
+                account.add(record, times);
                 self.transit.record_times(record.retired - record.accept, times);
             }
             if job.ends_request() {
-                let account = &mut self.accounts[job.owner];
+                self.requests += times;
                 account.done_again(record, job.picked.request_bytes, times, cycles, measured);
             }
         }

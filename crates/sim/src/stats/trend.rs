@@ -20,8 +20,11 @@ impl Trend {
         if ((arrival + waited) >> self.shift) as usize >= self.changes.len() {
             self.cover(arrival + waited);
         }
-        self.changes[(arrival >> self.shift) as usize] += bytes;
-        self.changes[((arrival + waited) >> self.shift) as usize] -= bytes;
+        let (from, until) = (arrival >> self.shift, (arrival + waited) >> self.shift);
+        if from != until {
+            self.changes[from as usize] += bytes;
+            self.changes[until as usize] -= bytes;
+        }
     }
 
     #[cold]

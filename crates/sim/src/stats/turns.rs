@@ -51,14 +51,14 @@ impl Turns {
     /// `holder` has the place from `cycle` on, until another begins.
     #[inline(always)]
     pub(super) fn begin(&mut self, holder: Owner, cycle: u64) {
-        if self.count == self.next_mark || self.totals.len() <= holder {
+        if self.count == self.next_mark || self.totals.len() <= self.holder {
             self.make_room(holder, cycle);
         }
         // Whether the holder changes cannot be guessed, so nothing branches on it.
         let changes = holder != self.holder;
         let since = select_unpredictable(changes, cycle, self.since);
-        let place = self.count & (self.ring.len() - 1);
         self.totals[self.holder] += since - self.since;
+        let place = self.count & (self.ring.len() - 1);
         self.ring[place] = (holder, cycle);
         (self.count, self.holder, self.since) = (self.count + usize::from(changes), holder, since);
     }
@@ -66,7 +66,7 @@ impl Turns {
     /// Prepares for a turn, and sets a mark at it if one is due.
     #[cold]
     fn make_room(&mut self, holder: Owner, cycle: u64) {
-        self.totals.resize(self.totals.len().max(holder + 1), 0);
+        self.totals.resize(self.totals.len().max(holder.max(self.holder) + 1), 0);
         let (turn, interval) = (self.count, self.totals.len().max(TURNS_BETWEEN_MARKS));
         if turn < self.next_mark || (turn > 0 && holder == self.holder) {
             return;

@@ -23,7 +23,10 @@ const HOLDERS_LISTED: usize = 16;
 
 pub(super) struct Waits<'a> {
     chip: &'a Chip,
-    link_latency: u64,
+    binds_late: bool,
+    per_tenant: bool,
+    /// `None` without a link.
+    link_latency: Option<u64>,
     /// One for the chip. Under late binding, one for each function, with its cores' last tenant.
     ways_in: Vec<(Turns, Option<Owner>)>,
     way_in_free: u64,
@@ -57,7 +60,9 @@ impl<'a> Waits<'a> {
         let remembered = in_chip + 3 * limits::TENANTS;
         Self {
             chip,
-            link_latency: chip.link_latency(),
+            binds_late: scheduler.admission.binds_late(),
+            per_tenant: scheduler.order == Order::PerTenant,
+            link_latency: chip.link.map(|_| chip.link_latency()),
             ways_in: (0..ways_in).map(|_| (Turns::new(TURNS_AT_THE_HOST), None)).collect(),
             way_in_free: 0,
             input_bus: Turns::new(remembered),
@@ -96,50 +101,59 @@ impl<'a> Waits<'a> {
 
     #[inline(always)]
     pub(super) fn accepted(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
-        let own = job.owner;
-        let binds_late = self.chip.scheduler.admission.binds_late();
-        if binds_late && self.way_in_free < record.picked {
+        if self.binds_late {
+            self.accepted_late(job, record, head, warming_up);
+        } else {
+            self.charge_way_in(0, job, record, head, warming_up);
+            self.ways_in[0].0.begin(job.owner, record.picked);
+        }
+        if self.link_latency.is_some() {
+            self.input_bus.begin(job.owner, head);
+        }
+    }
+
+    #[inline(always)]
+    fn accepted_late(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
+        if self.way_in_free < record.picked {
             for (turns, last_at_cores) in &mut self.ways_in {
                 last_at_cores.iter().for_each(|&holder| turns.begin(holder, self.way_in_free));
             }
         }
-        if record.arrival < record.accept && own > 0 && job.ends_request() {
-            let function = || self.chip.kind(job.core).modes[job.mode].function.index();
-            let turns = [&self.ways_in[if binds_late { function() } else { 0 }].0, &self.input_bus];
-            if warming_up {
-                let waits = self.undecided.entry(record.packet).or_default();
-                charge_way_in(turns, job, record, head, &mut |holder, cycles| {
-                    waits.push((holder, cycles))
-                });
-            } else {
-                charge_way_in(
-                    turns,
-                    job,
-                    record,
-                    head,
-                    &mut charge_to(&mut self.cycles[own * self.owners..]),
-                );
-            }
+        let modes = &self.chip.kind(job.core).modes;
+        self.charge_way_in(modes[job.mode].function.index(), job, record, head, warming_up);
+        self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(job.owner, record.picked));
+        modes.iter().for_each(|mode| self.ways_in[mode.function.index()].1 = Some(job.owner));
+        self.way_in_free =
+            self.link_latency.map_or(record.loaded, |latency| record.crossed - latency);
+    }
+
+    #[inline(always)]
+    fn charge_way_in(
+        &mut self,
+        way: usize,
+        job: &Job,
+        record: &Record,
+        head: u64,
+        warming_up: bool,
+    ) {
+        if record.arrival == record.accept || job.owner == 0 || !job.ends_request() {
+            return;
         }
-        self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(own, record.picked));
-        if self.chip.link.is_some() {
-            self.input_bus.begin(own, head);
-        }
-        if binds_late {
-            for mode in &self.chip.kind(job.core).modes {
-                self.ways_in[mode.function.index()].1 = Some(own);
-            }
-            self.way_in_free = match self.chip.link {
-                Some(_) => record.crossed - self.link_latency,
-                None => record.accept + job.timing.beats_in,
-            };
+        let turns = [&self.ways_in[way].0, &self.input_bus];
+        if warming_up {
+            let waits = self.undecided.entry(record.packet).or_default();
+            waits_to_enter(turns, job, record, head, &mut |holder, cycles| {
+                waits.push((holder, cycles))
+            });
+        } else {
+            let row = &mut self.cycles[job.owner * self.owners..];
+            waits_to_enter(turns, job, record, head, &mut charge_to(row));
         }
     }
 
     #[inline(always)]
     pub(super) fn delivered(&mut self, job: &Job, record: &Record, measured: bool) {
         let own = job.owner;
-        let per_tenant = self.chip.scheduler.order == Order::PerTenant;
         if own > 0 && job.ends_request() {
             if !self.undecided.is_empty() {
                 self.decide(own, record.packet, measured);
@@ -148,7 +162,7 @@ impl<'a> Waits<'a> {
                 let mut charge = charge_to(&mut self.cycles[own * self.owners..]);
                 charge(job.behind, record.setup - record.loaded - 1);
                 let mut since = record.finish;
-                if per_tenant {
+                if self.per_tenant {
                     for (holder, until) in
                         [(own, self.retired_of_owner[own]), self.retired_at_core[job.core]]
                     {
@@ -159,7 +173,7 @@ impl<'a> Waits<'a> {
                 self.output_bus.charge(own, since, record.leaving, &mut charge);
             }
         }
-        if per_tenant {
+        if self.per_tenant {
             self.retired_of_owner[own] = record.retired;
             self.retired_at_core[job.core] = (own, record.retired);
         }
@@ -203,7 +217,7 @@ impl<'a> Waits<'a> {
 }
 
 #[inline(always)]
-fn charge_way_in(
+fn waits_to_enter(
     [way_in, input_bus]: [&Turns; 2],
     job: &Job,
     record: &Record,

@@ -73,7 +73,7 @@ impl ArrivalClock {
 
     /// The arrival of the next packet, which has `bits`. If it begins a burst, the gap before it is
     /// that of packets with `bits_in_burst` each.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self, bits: f64, bits_in_burst: f64) -> u64 {
         let mut lead = 0.0;
         match self.rate.arrivals {

@@ -35,11 +35,13 @@ impl Random {
     }
 
     /// Uniform in `[0, 1)`.
+    #[inline(always)]
     pub(super) fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// Exponential with mean 1.
+    #[inline(always)]
     pub(super) fn exponential(&mut self) -> f64 {
         -libm::log(1.0 - self.fraction())
     }

@@ -1,6 +1,6 @@
 //! Several independent streams that name functions, not cores.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 
 use wbsim_hardware::{Function, ParameterError};
 
@@ -9,7 +9,7 @@ use super::random::{Purpose, Random};
 use super::{Arrivals, ClosedLoop, RUN_LENGTH, Rate, Share, Sizes, Until, Workload};
 use crate::scheduler::{positive, within};
 use crate::tournament::Tournament;
-use crate::{Chip, Error, Packet, Request, TenantId, limits};
+use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
 
 /// One user of the chip.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,39 +76,53 @@ pub struct Tenants {
     seed: u64,
 }
 
-/// Drawing arrivals in a row lets the processor overlap their logarithms.
+/// Drawing in a row lets the processor overlap the logarithms, and keeps the generators out of its
+/// cache meanwhile.
 const DRAWN_AHEAD: usize = 32;
 
 struct Stream {
     template: Request,
+    sizes: Option<Box<(Sizes, Random)>>,
+    /// The arrival and the key of its next requests, from `place` on.
+    drawn: Box<[(u64, Option<NonZeroU64>); DRAWN_AHEAD]>,
+    place: usize,
+    source: Box<Source>,
+}
+
+struct Source {
     share: Share,
     keys: u32,
     key_random: Random,
-    sizes: Option<Box<(Sizes, Random)>>,
     /// With the mean bits of a request. `None` for a closed loop.
     clock: Option<(ArrivalClock, f64)>,
-    arrivals: [u64; DRAWN_AHEAD],
-    place: usize,
 }
 
 impl Stream {
-    /// What the tournament knows the stream's next arrival by.
+    /// What the tournament knows the stream's next arrival by; [`NEVER`] for a closed loop.
     #[inline(always)]
-    fn next_arrival(&mut self, number: usize) -> u128 {
-        let Some((clock, bits)) = &mut self.clock else { return u128::MAX };
-        if self.place == DRAWN_AHEAD {
-            self.arrivals.fill_with(|| clock.next(*bits, *bits));
-            self.place = 0;
-        }
-        self.place += 1;
-        u128::from(self.arrivals[self.place - 1]) << 64 | number as u128
+    fn next_arrival(&self, number: usize) -> u128 {
+        u128::from(self.drawn[self.place % DRAWN_AHEAD].0) << 64 | number as u128
     }
 
     #[inline(always)]
-    fn request(&mut self, number: usize, arrival: u64) -> Request {
-        let key = self.key_random.key(number, self.keys);
+    fn take(&mut self, number: usize) -> Request {
+        let (arrival, key) = self.drawn[self.place % DRAWN_AHEAD];
+        self.place += 1;
+        if self.place == DRAWN_AHEAD {
+            self.draw(number);
+        }
         let bytes = self.sizes.as_deref_mut().map(|(sizes, random)| sizes.draw(random));
         Request { arrival, key, bytes, ..self.template }
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, number: usize) {
+        let Source { keys, key_random, clock, .. } = &mut *self.source;
+        self.place = 0;
+        self.drawn.iter_mut().for_each(|(_, key)| *key = key_random.key(number, *keys));
+        if let Some((clock, bits)) = clock {
+            self.drawn.iter_mut().for_each(|(arrival, _)| *arrival = clock.next(*bits, *bits));
+        }
     }
 }
 
@@ -155,25 +169,25 @@ impl Tenants {
             clock =
                 Some((ArrivalClock::new(rate, chip.clock_mhz(), random(Purpose::Arrivals))?, bits));
         }
-        self.streams.push(Stream {
+        let mut stream = Stream {
             template: Packet { tenant: Some(number as TenantId), ..packet }.into(),
-            share,
-            keys: tenant.keys,
-            key_random: random(Purpose::Keys),
             sizes: tenant
                 .request_bytes
                 .clone()
                 .map(|sizes| Box::new((sizes, random(Purpose::Sizes)))),
-            clock,
-            arrivals: [0; DRAWN_AHEAD],
-            place: DRAWN_AHEAD,
-        });
+            drawn: Box::new([(NEVER, None); DRAWN_AHEAD]),
+            place: 0,
+            source: Box::new(Source {
+                share,
+                keys: tenant.keys,
+                key_random: random(Purpose::Keys),
+                clock,
+            }),
+        };
+        stream.draw(number);
+        self.streams.push(stream);
         self.names.push(tenant.name.clone());
-        if self.next_arrivals.take().is_some() {
-            // The arrivals that stood in the tournament have not been used.
-            let open = self.streams[..number].iter_mut().filter(|stream| stream.clock.is_some());
-            open.for_each(|stream| stream.place -= 1);
-        }
+        self.next_arrivals = None;
         Ok(())
     }
 }
@@ -220,20 +234,19 @@ impl Workload for Tenants {
     fn fill_requests(&mut self, requests: &mut Vec<Request>) -> Result<(), Error> {
         let streams = &mut self.streams[..];
         let next_arrivals = self.next_arrivals.get_or_insert_with(|| {
-            let firsts =
-                streams.iter_mut().enumerate().map(|(number, own)| own.next_arrival(number));
+            let firsts = streams.iter().enumerate().map(|(number, own)| own.next_arrival(number));
             Tournament::new(firsts, u128::MAX)
         });
-        if next_arrivals.least() == u128::MAX {
+        if next_arrivals.least() >> 64 == u128::from(NEVER) {
             return Ok(());
         }
         let count = self.remaining.min(RUN_LENGTH as u64);
         self.remaining -= count;
         requests.extend((0..count).map(|_| {
-            let soonest = next_arrivals.least();
-            let (arrival, number) = ((soonest >> 64) as u64, soonest as u64 as usize);
+            let number = next_arrivals.least() as u64 as usize;
+            let request = streams[number].take(number);
             next_arrivals.set(number, streams[number].next_arrival(number));
-            streams[number].request(number, arrival)
+            request
         }));
         Ok(())
     }
@@ -243,7 +256,9 @@ impl Workload for Tenants {
     }
 
     fn share(&self, tenant: TenantId) -> Share {
-        self.streams.get(usize::from(tenant)).map_or_else(Share::default, |stream| stream.share)
+        self.streams
+            .get(usize::from(tenant))
+            .map_or_else(Share::default, |stream| stream.source.share)
     }
 
     fn names_cores(&self) -> bool {
@@ -260,6 +275,6 @@ impl Workload for Tenants {
 
     fn next_in_loop(&mut self, tenant: TenantId) -> Option<Request> {
         let number = usize::from(tenant);
-        self.streams.get_mut(number).map(|stream| stream.request(number, 0))
+        self.streams.get_mut(number).map(|stream| Request { arrival: 0, ..stream.take(number) })
     }
 }

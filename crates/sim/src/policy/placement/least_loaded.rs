@@ -9,6 +9,7 @@ pub(super) struct LeastLoaded;
 // A rank is all of that in one number, from the top: the packets, the change, the last use, the core.
 const CORE_BITS: u32 = limits::CORES.ilog2();
 const SWITCH_BIT: u32 = 51;
+pub(in crate::policy) const CHANGE_OF_CIPHER: u64 = 1 << SWITCH_BIT;
 pub(in crate::policy) const ONE_PACKET: u64 = 2 << SWITCH_BIT;
 const _: () =
     assert!(limits::CORES.is_power_of_two() && limits::BUFFER_DEPTH < 1 << (62 - SWITCH_BIT));
@@ -19,7 +20,7 @@ pub(in crate::policy) fn rank(view: &CoreView, function: Option<FunctionId>) -> 
     let last_use =
         view.last_used.map_or(0, |turn| turn + 1).min((1 << (SWITCH_BIT - CORE_BITS)) - 1);
     (u64::from(view.unfinished) * ONE_PACKET)
-        | u64::from(function != Some(view.function)) << SWITCH_BIT
+        | (u64::from(function != Some(view.function)) * CHANGE_OF_CIPHER)
         | last_use << CORE_BITS
         | view.core as u64
 }

@@ -7,7 +7,7 @@ mod round_robin;
 
 use std::num::NonZeroU64;
 
-pub(super) use self::least_loaded::{ONE_PACKET, core_of_rank, rank};
+pub(super) use self::least_loaded::{CHANGE_OF_CIPHER, ONE_PACKET, core_of_rank, rank};
 use super::keys::Keys;
 use crate::{FunctionId, Packet};
 
