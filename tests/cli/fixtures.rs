@@ -60,3 +60,18 @@ fn the_sweep_results_open_whole() {
     assert_eq!(sandbox.ok("merge sweep.csv --format csv"), sandbox.text("sweep.csv"));
     assert_keeps("sweep", &stored(&sandbox, "sweep.json"), &sandbox.json("merge sweep.json"));
 }
+
+#[test]
+fn the_stored_columns_of_metrics_keep_their_places() {
+    let sandbox = version_1();
+    let (stored, now) = (sandbox.text("sweep.csv"), sandbox.ok("run config.json --format csv"));
+    let columns = stored.lines().next().unwrap().split(',').skip_while(|&name| name != "cycles");
+    let of_chip = columns.take_while(|&name| name != "sweep_id").map(str::to_owned);
+    let of_tenant = |tenant| {
+        ["throughput_gbps", "latency_p50_us", "latency_p99_us"]
+            .map(|name| format!("tenants.{tenant}.{name}"))
+    };
+    let expected: Vec<String> =
+        of_chip.chain(["a", "b", "c"].into_iter().flat_map(of_tenant)).collect();
+    assert!(now.starts_with(&expected.join(",")), "{now}");
+}

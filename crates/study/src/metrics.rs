@@ -176,6 +176,10 @@ const OF_REQUESTS: &[(&str, Reader)] = &[
     ("load_arrivals", |r| real(r.summary.sample.map(|sample| sample.load_arrivals))),
 ];
 
+/// How many of the chip's metrics, and of a tenant's, wbsim 0.1 had. New ones go after them.
+const FIRST_RELEASE_OF_THE_CHIP: usize = 35;
+const FIRST_RELEASE_OF_A_TENANT: usize = 3;
+
 type TenantReader = fn(&Report, &TenantSummary) -> Figure;
 
 /// Each tenant has these, as `tenants.NAME.METRIC`.
@@ -202,13 +206,18 @@ fn of_the_chip() -> impl Iterator<Item = &'static (&'static str, Reader)> {
     SIMULATED.iter().chain(ESTIMATED).chain(COUNTED).chain(OF_REQUESTS)
 }
 
-/// The names of all metrics, in the order of a sweep's columns.
+/// The names of all metrics, in the order of a sweep's columns. Those of wbsim 0.1 come first, so
+/// that a script which counts columns finds them where they were.
 pub fn all<'t>(tenants: impl IntoIterator<Item = &'t str>) -> Vec<String> {
-    let own = of_the_chip().map(|(name, _)| (*name).to_owned());
-    let of_tenant = |tenant: &'t str| {
-        OF_A_TENANT.iter().map(move |(metric, _)| format!("tenants.{tenant}.{metric}"))
+    let tenants: Vec<&str> = tenants.into_iter().collect();
+    let of_tenants = |metrics: &[(&str, TenantReader)]| -> Vec<String> {
+        let each = |tenant| metrics.iter().map(move |(name, _)| format!("tenants.{tenant}.{name}"));
+        tenants.iter().flat_map(each).collect()
     };
-    own.chain(tenants.into_iter().flat_map(of_tenant)).collect()
+    let own: Vec<String> = of_the_chip().map(|(name, _)| (*name).to_owned()).collect();
+    let (first, later) = own.split_at(FIRST_RELEASE_OF_THE_CHIP);
+    let (first_of_each, later_of_each) = OF_A_TENANT.split_at(FIRST_RELEASE_OF_A_TENANT);
+    [first, &of_tenants(first_of_each), later, &of_tenants(later_of_each)].concat()
 }
 
 /// Every metric of a report, with its name.

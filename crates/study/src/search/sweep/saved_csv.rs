@@ -1,6 +1,6 @@
 //! Reads the CSV of a sweep, which may have been through a spreadsheet.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde_json::Value;
@@ -74,10 +74,14 @@ fn roles(header: &[String], among_metrics: Range<usize>) -> (Vec<Axis>, Vec<Stri
     let axes = header.iter().filter(|name| is_axis(name));
     let axes = axes.map(|path| Axis { path: path.clone(), values: Vec::new() }).collect();
 
-    let known = metrics::all([]);
+    let mut tenants: Vec<&str> =
+        header.iter().filter_map(|name| metrics::tenant_of(name)).collect();
+    let mut seen = HashSet::new();
+    tenants.retain(|&tenant| seen.insert(tenant));
+    let known: HashMap<String, usize> = metrics::all(tenants).into_iter().zip(0..).collect();
     let rank = |name: &str| {
         let plain = name.strip_suffix(INTERVAL_SUFFIX).unwrap_or(name);
-        let place = known.iter().position(|known| known == plain);
+        let place = known.get(plain).copied();
         let place = place.or(name.starts_with("tenants.").then_some(known.len()))?;
         Some((plain != name, place))
     };
