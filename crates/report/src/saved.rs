@@ -12,6 +12,7 @@ use wbsim_study::patterns::PatternReport;
 use wbsim_study::saved_json::{check_version, fault, read};
 use wbsim_study::search::capacity::Capacity;
 use wbsim_study::search::explain::Explanation;
+use wbsim_study::spelling::spelled;
 use wbsim_study::sweep::Results;
 use wbsim_study::validate::Check;
 use wbsim_study::{Error, Report};
@@ -122,9 +123,14 @@ impl Saved {
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
         let sweep = |search| Ok(Self::Sweep(Box::new(Results::from_text(name, text)?), search));
         let unknown = || {
-            let expected = "what run, patterns, validate, sweep, optimize, compare, capacity or \
-                explain print as JSON, or a sweep's CSV";
-            bad(name, format!("found no results, expected {expected}"))
+            let commands = "run, patterns, validate, sweep, optimize, compare, capacity or explain";
+            let json = spelled("format=json");
+            bad(
+                name,
+                format!(
+                    "found no results, expected what {commands} print with {json}, or a sweep's CSV"
+                ),
+            )
         };
         if !text.trim_start().starts_with('{') {
             let is_header =
