@@ -31,7 +31,10 @@ impl Run<'_> {
         if all.is_empty() {
             return Err(Error(format!("no request is done in {}", name_cycles(&history.span()))));
         }
-        let log = Scale::log(all.iter().copied(), 30.0).filter(|_| !self.is_backlog());
+        // A log scale would make an even growth look as if it levelled off. A starved tenant needs
+        // one all the same, or the others could not be seen.
+        let all_grow = self.summary.overloaded && !self.summary.tenants.iter().any(|it| it.starved);
+        let log = Scale::log(all.iter().copied(), 30.0).filter(|_| !all_grow);
         let scale = log.unwrap_or_else(|| Scale::from_zero(all));
 
         let title = self.title("Latency over time", &history.span());

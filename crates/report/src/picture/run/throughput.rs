@@ -77,10 +77,11 @@ impl Run<'_> {
         let tops = steps(&processed).into_iter().step_by(2).collect();
         canvas.columns(plot.bottom, tops, plot.right, palette::BLUE.towards(palette::PAPER, 0.93));
         scale.draw_levels(&mut canvas, plot);
+        canvas.line(steps(&processed), 2.5, palette::BLUE);
+        // Thinner and on top, so that both show where the chip keeps up.
         if let Some(offered) = &offered {
-            canvas.line(steps(offered), 1.5, palette::ORANGE);
+            canvas.line(steps(offered), 1.0, palette::ORANGE);
         }
-        canvas.line(steps(&processed), 2.0, palette::BLUE);
         let y = scale.y(summary.throughput_gbps, plot);
         if let Some(part) = axis.part(plot, &measured) {
             canvas.dashes((part.left, y), (part.right, y), palette::INK);
