@@ -90,6 +90,9 @@ def test_bad_input_has_the_message_of_the_command(command):
     [
         ({"requests": {"time_us": [0, 1], "bytes": [16, "many"]}}, "^requests, row 1: bytes: found `many`"),
         ({"requests": {"time": [0], "bytes": [16]}}, "^requests, row 0: .*workload.time_unit"),
+        ({"requests": {"a": [0], "b": [16]}}, "^requests: no column for the time"),
+        ({"config": {"cores": [{"count": 0}]}}, "^config: cores.0.count: found 0"),
+        ({"config": {"cores": [{"cipher": "warx"}]}}, "^config: cores.0.cipher: found"),
         ({"requests": {"time_us": [0, 1], "bytes": [16]}}, "2 in `time_us`, 1 in `bytes`"),
         ({"requests": "a.csv", "trace": "b.csv"}, "at most one workload"),
         ({"fidelity": "cylce"}, "^fidelity: .* Did you mean `cycle`"),
@@ -98,7 +101,7 @@ def test_bad_input_has_the_message_of_the_command(command):
 )
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(wbsim.InputError, match=message):
-        wbsim.run("siwb", **arguments)
+        wbsim.run(**{"config": "siwb", **arguments})
 
 
 def test_a_warning_points_at_its_caller():

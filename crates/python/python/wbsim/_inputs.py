@@ -50,9 +50,9 @@ class Source:
         """The message with the argument in place of its file, and rows, from 0, in place of lines."""
         for path, argument in self._temporary.items():
             if path in message:
-                message = re.sub(r"\bline (\d+)", lambda line: f"row {max(int(line[1]) - 2, 0)}", message)
-                message = message.replace(path, argument)
-        return message
+                message = message.replace(f"{path}, line 1:", f"{path}:").replace(path, argument)
+                message = re.sub(r"\bline (\d+)", lambda line: f"row {int(line[1]) - 2}", message)
+        return _without_line_of_dict(message)
 
     def result(self, text: str) -> dict[str, Any]:
         """The result of JSON text, without the name of a file that is about to go."""
@@ -75,7 +75,11 @@ def opened(
     """The config of a call, for as long as the call lasts."""
     if requests is not None and trace is not None:
         raise InputError("found both requests and trace, expected at most one workload")
-    native = Config.from_json(to_json(config)) if isinstance(config, Mapping) else Config.open(config)
+    try:
+        native = Config.from_json(to_json(config)) if isinstance(config, Mapping) else Config.open(config)
+    except InputError as error:
+        error.args = (_without_line_of_dict(str(error)),)
+        raise
     workloads = [("requests", requests, native.use_requests), ("trace", trace, native.use_trace)]
     temporary: dict[str, str] = {}
     source = Source(native, temporary)
@@ -98,6 +102,11 @@ def opened(
         except InputError as error:
             error.args = (source.reworded(str(error)),)
             raise
+
+
+def _without_line_of_dict(message: str) -> str:
+    """The library reads a dict as one line of JSON."""
+    return re.sub(r"^config, line 1:", "config:", message)
 
 
 @contextmanager

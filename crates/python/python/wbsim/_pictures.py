@@ -71,4 +71,6 @@ def page(result: Result) -> str:
 
 
 def _text(result: Result) -> str:
+    if not isinstance(result, Mapping | Points):
+        raise TypeError(f"found a {type(result).__name__}, expected a whole result; `where` picks points of a sweep")
     return to_json(result.to_dict() if isinstance(result, Points) else result)

@@ -155,6 +155,11 @@ def _job(arbiter: Arbiter | None, placement: Placement | None, jobs: int | None)
 
 
 def _space(vary: Varied, repeats: int, fidelity: str) -> tuple[list[tuple[str, str | list[str]]], int, str]:
+    if repeats < 1:
+        raise InputError(f"repeats: found {repeats}, expected 1 or more")
+    for path, values in vary.items():
+        if not isinstance(values, Iterable):
+            raise TypeError(f"vary {path}: found {values!r}, expected several values; a single one goes in `set`")
     axes = [(path, values if isinstance(values, str) else list(map(to_json, values))) for path, values in vary.items()]
     return axes, repeats, fidelity
 
