@@ -37,11 +37,11 @@ pub(super) struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    pub(super) fn new(chip: &'a Chip, placer: Placer<'a>) -> Self {
+    pub(super) fn new(chip: &'a Chip, mut placer: Placer<'a>) -> Self {
         Self {
             chip,
             admission: chip.scheduler.admission,
-            finishes: Finishes::new(&placer),
+            finishes: Finishes::new(chip, &mut placer),
             placer,
             link: Lane::new(chip, |link| link.input_fifo),
             bus_free: 0,
@@ -69,8 +69,9 @@ impl<'a> Dispatcher<'a> {
         }
         let (mut crossed, admission) = (now, self.admission);
         if admission.binds_late() {
-            self.finishes.tell(&mut self.placer, now);
-            self.placer.place_late(job, now, |core| opens_at(admission, cores, core) <= now)?;
+            let is_open = |core| opens_at(admission, cores, core) <= now;
+            self.finishes.prepare(&mut self.placer, &mut job.picked.packet, now, is_open);
+            self.placer.place_late(job, now, is_open)?;
         } else if self.link.is_some() {
             job.timing = self.chip.fit_anywhere(&job.picked.packet)?;
         }
@@ -80,7 +81,7 @@ impl<'a> Dispatcher<'a> {
         let head = crossed.max(self.bus_free);
         if !admission.binds_late() {
             while cores.decide_by(head, host, &mut self.finishes)? {}
-            self.finishes.tell(&mut self.placer, head);
+            self.finishes.prepare(&mut self.placer, &mut job.picked.packet, head, |_| true);
             self.placer.place(job, head)?;
         }
         if head > limits::CYCLE {

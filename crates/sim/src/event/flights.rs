@@ -24,24 +24,24 @@ pub(super) struct Flight {
 
 #[derive(Default)]
 pub(super) struct Flights {
-    pub(super) at: Vec<Flight>,
+    /// Boxed, so that a flight comes in without being copied.
+    #[expect(clippy::vec_box)]
+    pub(super) at: Vec<Box<Flight>>,
     unused: Vec<usize>,
     entries: u64,
 }
 
 impl Flights {
-    /// Returns the new flight's place.
+    /// Takes a flight with its job and record, leaves a spare one, and returns its place.
     #[inline(always)]
-    pub(super) fn add(&mut self, job: &Job, record: &Record, stream: usize) -> usize {
+    pub(super) fn add(&mut self, flight: &mut Box<Flight>, stream: usize) -> usize {
         let place = self.unused.pop().unwrap_or_else(|| {
-            self.at.push(Flight::default());
+            self.at.push(Box::default());
             self.at.len() - 1
         });
-        let flight = &mut self.at[place];
         (flight.entry, flight.ready, flight.stream) = (self.entries, NEVER, stream);
         (flight.next_at_core, flight.next_in_stream) = (NOWHERE, NOWHERE);
-        flight.job = *job;
-        flight.record = *record;
+        std::mem::swap(flight, &mut self.at[place]);
         self.entries += 1;
         place
     }

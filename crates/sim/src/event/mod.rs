@@ -16,9 +16,11 @@ mod period;
 mod recurrences;
 mod recycler;
 mod slots;
+mod small_pools;
 mod timeline;
 
 use self::dispatcher::Dispatcher;
+use self::flights::Flight;
 use self::one_pass::OnePass;
 use self::period::PeriodFinder;
 use self::recycler::Recycler;
@@ -32,34 +34,35 @@ pub(crate) fn run<'a>(
     host: &mut Host<'_>,
     placer: Placer<'a>,
 ) -> Result<(), Error> {
-    let dispatcher = Dispatcher::new(chip, placer);
     if chip.scheduler.order == Order::Global && chip.scheduler.shared_output_buffer == 0 {
-        run_in_one_pass(chip, host, dispatcher)
+        run_in_one_pass(chip, host, placer)
     } else {
-        run_in_order_of_time(chip, host, dispatcher)
+        run_in_order_of_time(chip, host, placer)
     }
 }
 
 #[inline(never)]
-fn run_in_order_of_time(
-    chip: &Chip,
+fn run_in_order_of_time<'a>(
+    chip: &'a Chip,
     host: &mut Host<'_>,
-    mut dispatcher: Dispatcher<'_>,
+    placer: Placer<'a>,
 ) -> Result<(), Error> {
+    let mut dispatcher = Dispatcher::new(chip, placer);
     let mut recycler = Recycler::new(chip);
-    let (mut job, mut record) = (Job::default(), Record::default());
-    while dispatcher.next(host, &mut recycler, &mut job, &mut record)? {
-        recycler.take(&job, &record, &mut dispatcher.finishes);
+    let mut flight = Box::<Flight>::default();
+    while dispatcher.next(host, &mut recycler, &mut flight.job, &mut flight.record)? {
+        recycler.take(&mut flight, &mut dispatcher.finishes);
     }
     Ok(())
 }
 
 #[inline(never)]
-fn run_in_one_pass(
-    chip: &Chip,
+fn run_in_one_pass<'a>(
+    chip: &'a Chip,
     host: &mut Host<'_>,
-    mut dispatcher: Dispatcher<'_>,
+    placer: Placer<'a>,
 ) -> Result<(), Error> {
+    let mut dispatcher = Dispatcher::new(chip, placer);
     let mut cores = OnePass::new(chip);
     let mut finder = PeriodFinder::new(chip);
     let (mut job, mut record) = (Job::default(), Record::default());

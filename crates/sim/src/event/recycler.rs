@@ -31,7 +31,7 @@ struct CoreQueue {
 
 impl CoreQueue {
     #[inline(always)]
-    fn release(&mut self, record: &mut Record, cycle: u64) {
+    fn release(&mut self, cycle: u64, record: &mut Record) {
         (record.released, self.idle, self.unreleased) = (cycle, cycle, NOWHERE);
     }
 }
@@ -82,25 +82,25 @@ impl Recycler {
         }
     }
 
-    /// Takes a packet that has its times up to `loaded`.
+    /// Takes a packet that has its times up to `loaded`, and leaves a spare flight.
     #[inline(always)]
-    pub(super) fn take(&mut self, job: &Job, record: &Record, finishes: &mut Finishes) {
-        let stream = self.scheduler.stream(record.tenant);
-        let place = self.flights.add(job, record, stream);
+    pub(super) fn take(&mut self, flight: &mut Box<Flight>, finishes: &mut Finishes) {
+        let (core, stream) = (flight.job.core, self.scheduler.stream(flight.record.tenant));
+        let place = self.flights.add(flight, stream);
         if self.streams.len() <= stream {
             self.streams.resize(stream + 1, Line::EMPTY);
         }
         self.streams[stream].join(place, &mut self.flights, |last| &mut last.next_in_stream);
-        let queue = &mut self.cores[job.core];
+        let queue = &mut self.cores[core];
         queue.packets.join(place, &mut self.flights, |last| &mut last.next_at_core);
         queue.input.take();
         if queue.untimed == NOWHERE {
             queue.untimed = place;
         }
         if self.starts.in_order {
-            self.dispatch_queue.push_back(job.core);
+            self.dispatch_queue.push_back(core);
         }
-        self.time_what_can_be(job.core, finishes);
+        self.time_what_can_be(core, finishes);
         self.find_next_grant();
     }
 
@@ -130,12 +130,12 @@ impl Recycler {
         if place == NOWHERE || queue.unreleased != NOWHERE {
             return false;
         }
-        let Flight { job, record, next_at_core, .. } = &mut self.flights.at[place];
+        let Flight { job, record, next_at_core, .. } = &mut *self.flights.at[place];
         self.starts.run_batch(job, record, queue.idle);
         queue.input.give_back(record.start + job.timing.staging);
         (queue.untimed, queue.unreleased) = (*next_at_core, place);
         if queue.output.free_at() != NEVER {
-            queue.release(record, record.finish.max(queue.output.free_at()));
+            queue.release(record.finish.max(queue.output.free_at()), record);
             queue.output.take();
         }
         finishes.add(record.finish, core);
@@ -162,12 +162,12 @@ impl Recycler {
     /// A core gives up its oldest result, whose last beat has left it at `end`.
     #[inline(always)]
     fn give_up(&mut self, place: usize, end: u64, finishes: &mut Finishes) {
-        let Flight { job: Job { core, .. }, next_at_core, .. } = self.flights.at[place];
+        let Flight { job: Job { core, .. }, next_at_core, .. } = *self.flights.at[place];
         let queue = &mut self.cores[core];
         (queue.packets.first, queue.port_free) = (next_at_core, end);
         // A result that the core still holds takes the slot or, without a buffer, is this one.
         match self.flights.at.get_mut(queue.unreleased) {
-            Some(Flight { record, .. }) => queue.release(record, record.finish.max(end)),
+            Some(held) => queue.release(held.record.finish.max(end), &mut held.record),
             None => queue.output.give_back(end),
         }
         if next_at_core != queue.untimed {
@@ -202,7 +202,8 @@ impl Recycler {
         finishes: &mut Finishes,
     ) -> Result<(), Error> {
         let place = self.for_bus.winner(now, self.flights.stands());
-        let Flight { job, record, ready, stream, next_in_stream, .. } = &mut self.flights.at[place];
+        let Flight { job, record, ready, stream, next_in_stream, .. } =
+            &mut *self.flights.at[place];
         *ready = NEVER;
         self.output_bus.retire(job, record, now)?;
         let (retired, was_moved, next) = (record.retired, record.moved.is_some(), *next_in_stream);

@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 
 use super::keys::Keys;
 use super::placement::{
-    CHANGE_OF_CIPHER, Candidates, CoreView, ONE_PACKET, Placement, core_of_rank, rank,
+    CHANGE_OF_CIPHER, Candidates, CoreView, ONE_PACKET, Placement, Private, core_of_rank, rank,
 };
 use crate::chip::Mode;
 use crate::job::{Job, Owner, Picked, owner};
@@ -103,6 +103,10 @@ impl<'a> Placer<'a> {
         self.policy.is_some()
     }
 
+    pub(crate) fn is_least_loaded(&self) -> bool {
+        self.policy.as_ref().is_some_and(|policy| policy.is_least_loaded(Private))
+    }
+
     /// A core has finished a batch.
     #[inline(always)]
     pub(crate) fn finished(&mut self, core: usize) {
@@ -124,11 +128,14 @@ impl<'a> Placer<'a> {
     pub(crate) fn has_open_core(&self, packet: &Packet, is_open: impl Fn(usize) -> bool) -> bool {
         match self.only_core(packet) {
             Some(core) => is_open(core),
-            // If any is, then most likely the least loaded. Without a ranking, placing it fails.
-            None => self.ranking(packet).is_none_or(|ranking| {
-                is_open(core_of_rank(ranking.ranks.least()))
-                    || ranking.cores.iter().any(|&core| is_open(core as usize))
-            }),
+            // If any is, then most likely the least loaded.
+            None => {
+                self.ranking(packet).is_some_and(|pool| is_open(core_of_rank(pool.ranks.least())))
+                    || self
+                        .pool(packet)
+                        .iter()
+                        .fold(false, |any, &core| any | is_open(core as usize))
+            }
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Spread {
 
 /// A bucket's width is under 0.1% of its values.
 type Buckets = super::buckets::Buckets<10>;
+/// Each value below this is a bucket of its own.
+const EXACT: u64 = 2048;
 
 /// Counts of cycles, from which percentiles can be read.
 #[derive(Clone, Default)]
@@ -32,6 +34,7 @@ pub struct Histogram {
     /// Narrow, so that a thousand tenants' histograms stay small. What overflows goes to `carries`.
     counts: Vec<u16>,
     carries: BTreeMap<usize, u64>,
+    /// Of the values from [`EXACT`] up. The counts tell the rest.
     sum: u128,
     max: u64,
 }
@@ -40,29 +43,35 @@ impl Histogram {
     /// Counts one value.
     #[inline(always)]
     pub fn record(&mut self, value: u64) {
-        self.sum += u128::from(value);
-        if value > self.max {
-            self.max = value;
+        let mut bucket = value as usize;
+        if value >= EXACT {
+            self.sum += u128::from(value);
+            self.max = self.max.max(value);
+            bucket = Buckets::of(value);
         }
-        match self.counts.get_mut(Buckets::of(value)) {
+        match self.counts.get_mut(bucket) {
             Some(count) if *count < u16::MAX => *count += 1,
-            _ => self.count(Buckets::of(value), 1),
+            _ => self.count(bucket, 1),
         }
-    }
-
-    pub(super) fn record_times(&mut self, value: u64, times: u64) {
-        self.sum += u128::from(value) * u128::from(times);
-        self.max = self.max.max(value);
-        self.count(Buckets::of(value), times);
     }
 
     /// Counts `count` values, from `first` up in steps of `step`.
     pub(super) fn record_rising(&mut self, first: u64, step: u64, count: u64) {
-        let last = first + (count - 1) * step;
-        self.sum += u128::from(first + last) * u128::from(count) / 2;
-        self.max = self.max.max(last);
         Buckets::runs(first, step, count)
-            .for_each(|(value, run)| self.count(Buckets::of(value), run));
+            .for_each(|(first, run)| self.record_run(first, first + (run - 1) * step, run));
+    }
+
+    pub(super) fn record_times(&mut self, value: u64, times: u64) {
+        self.record_run(value, value, times);
+    }
+
+    /// Counts evenly spaced values that share a bucket.
+    fn record_run(&mut self, first: u64, last: u64, count: u64) {
+        if first >= EXACT {
+            self.sum += u128::from(first + last) * u128::from(count) / 2;
+            self.max = self.max.max(last);
+        }
+        self.count(Buckets::of(first), count);
     }
 
     #[cold]
@@ -100,6 +109,11 @@ impl Histogram {
         if total == 0 {
             return None;
         }
+        let (mut sum, mut max) = (self.sum, self.max);
+        for (value, &count) in (0..EXACT).zip(&counts).filter(|(_, count)| **count > 0) {
+            sum += u128::from(value) * u128::from(count);
+            max = max.max(value);
+        }
         let (mut bucket, mut seen) = (0, counts[0]);
         let [p50, p90, p99, p999] = [500, 900, 990, 999].map(|per_mille: u128| {
             let rank = (u128::from(total) * per_mille).div_ceil(1000) as u64;
@@ -107,8 +121,8 @@ impl Histogram {
                 bucket += 1;
                 seen += counts[bucket];
             }
-            Buckets::highest_in(bucket).min(self.max)
+            Buckets::highest_in(bucket).min(max)
         });
-        Some(Spread { mean: self.sum as f64 / total as f64, p50, p90, p99, p999, max: self.max })
+        Some(Spread { mean: sum as f64 / total as f64, p50, p90, p99, p999, max })
     }
 }
