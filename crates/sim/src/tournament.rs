@@ -11,8 +11,9 @@ pub(crate) struct Tournament<T, const WAYS: usize> {
     first_leaf: usize,
 }
 
+/// `min`, without a branch.
 #[inline(always)]
-fn lesser<T: Ord>(a: T, b: T) -> T {
+pub(crate) fn lesser<T: Ord>(a: T, b: T) -> T {
     select_unpredictable(b < a, b, a)
 }
 

@@ -8,6 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::slots::Visitor;
 use crate::placement::{ONE_PACKET, core_of_rank, idle_rank};
+use crate::tournament::lesser;
 use crate::{Chip, FunctionId, NEVER};
 
 const MOST_CORES_OF_A_FUNCTION: usize = 12;
@@ -17,6 +18,15 @@ struct Load {
     /// Of its last two packets, the earlier first; [`NEVER`] until it is known.
     finishes: [u64; 2],
     idle_rank: u64,
+}
+
+impl Load {
+    #[inline(always)]
+    fn rank(&self, now: u64) -> u64 {
+        let [earlier, later] = self.finishes;
+        let rank = select_unpredictable(later > now, self.idle_rank + ONE_PACKET, self.idle_rank);
+        select_unpredictable(earlier > now, self.idle_rank + 2 * ONE_PACKET, rank)
+    }
 }
 
 pub(super) struct SmallPools {
@@ -56,14 +66,13 @@ impl SmallPools {
         now: u64,
         is_open: impl Fn(usize) -> bool,
     ) -> usize {
-        let mut least = u64::MAX;
-        for load in &self.loads[function.index() * self.width..][..self.width] {
-            let unfinished = u64::from(load.finishes[0] > now) + u64::from(load.finishes[1] > now);
-            let rank = load.idle_rank + unfinished * ONE_PACKET;
-            let rank = select_unpredictable(is_open(core_of_rank(load.idle_rank)), rank, u64::MAX);
-            least = select_unpredictable(rank < least, rank, least);
+        let row = &self.loads[function.index() * self.width..][..self.width];
+        let least = core_of_rank(row.iter().map(|load| load.rank(now)).fold(u64::MAX, lesser));
+        if is_open(least) {
+            return least;
         }
-        core_of_rank(least)
+        let ranks = row.iter().map(|load| load.rank(now));
+        core_of_rank(ranks.filter(|&rank| is_open(core_of_rank(rank))).fold(u64::MAX, lesser))
     }
 
     /// A core has been given a packet.
@@ -78,10 +87,8 @@ impl SmallPools {
     /// The finish of a core's oldest packet that had none.
     #[inline(always)]
     pub(super) fn add(&mut self, finish: u64, core: usize) {
-        match &mut self.loads[self.place_of_core[core]].finishes {
-            [earlier @ NEVER, _] => *earlier = finish,
-            [_, later] => *later = finish,
-        }
+        let finishes = &mut self.loads[self.place_of_core[core]].finishes;
+        finishes[usize::from(finishes[0] != NEVER)] = finish;
     }
 
     /// Of the last uses, only the order matters.

@@ -131,10 +131,7 @@ impl<'a> Placer<'a> {
             // If any is, then most likely the least loaded.
             None => {
                 self.ranking(packet).is_some_and(|pool| is_open(core_of_rank(pool.ranks.least())))
-                    || self
-                        .pool(packet)
-                        .iter()
-                        .fold(false, |any, &core| any | is_open(core as usize))
+                    || self.pool(packet).iter().any(|&core| is_open(core as usize))
             }
         }
     }

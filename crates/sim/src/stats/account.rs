@@ -1,9 +1,10 @@
 //! What is kept of one tenant, or of the packets without one.
 
-use super::breakdown::PartsByLatency;
+use super::breakdown::{PartsByLatency, Sums, sums};
 use super::histogram::Histogram;
 use super::trend::{Arrivals, Trend};
 use crate::Record;
+use crate::job::Owner;
 
 #[derive(Default)]
 pub(super) struct Account {
@@ -39,7 +40,8 @@ impl Account {
         self.bits += u128::from(record.bits) * u128::from(times);
     }
 
-    /// A request is done, with this packet. The run's first arrival was in cycle `origin`.
+    /// A request is done, with this packet; [`Latencies`] takes its latency. The run's first arrival
+    /// was in cycle `origin`.
     #[inline(always)]
     pub(super) fn done(&mut self, last: &Record, bytes: u64, origin: u64, measured: bool) {
         let waited = (last.picked - last.arrival)
@@ -51,8 +53,6 @@ impl Account {
         if measured {
             self.requests += 1;
             self.request_bytes += u128::from(bytes);
-            self.latency.record(last.delivered - last.arrival);
-            self.parts.record(last);
         } else {
             self.warmup_request_bytes += u128::from(bytes);
         }
@@ -82,5 +82,36 @@ impl Account {
     pub(super) fn measured_arrivals(&self) -> u64 {
         let (all, requests) = (u128::from(self.arrivals.count), u128::from(self.arrivals.requests));
         (all * u128::from(self.requests)).div_ceil(requests.max(1)) as u64
+    }
+}
+
+/// The latencies of more tenants than this do not fit in the processor's cache.
+const FEW_ACCOUNTS: usize = 32;
+const LATENCIES_AT_ONCE: usize = 128;
+
+/// Enters the latencies of measured requests in their accounts. With many accounts it does so in
+/// batches, in which the processor fetches the places of several at once.
+#[derive(Default)]
+pub(super) struct Latencies(Vec<(Owner, u64, Sums)>);
+
+impl Latencies {
+    #[inline(always)]
+    pub(super) fn record(&mut self, accounts: &mut [Account], own: Owner, last: &Record) {
+        let latency = last.delivered - last.arrival;
+        if accounts.len() <= FEW_ACCOUNTS {
+            accounts[own].latency.record(latency);
+            return accounts[own].parts.record(latency, &sums(last));
+        }
+        self.0.push((own, latency, sums(last)));
+        if self.0.len() == LATENCIES_AT_ONCE {
+            self.enter_all(accounts);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn enter_all(&mut self, accounts: &mut [Account]) {
+        self.0.iter().for_each(|(own, latency, _)| accounts[*own].latency.record(*latency));
+        self.0.iter().for_each(|(own, latency, sums)| accounts[*own].parts.record(*latency, sums));
+        self.0.clear();
     }
 }

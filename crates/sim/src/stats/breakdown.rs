@@ -74,10 +74,10 @@ impl Parts {
 }
 
 /// A count of requests, and their cycles in each of the [`Parts`]. Exact up to 2^53.
-type Sums = [f64; 8];
+pub(super) type Sums = [f64; 8];
 
 #[inline(always)]
-fn sums(r: &Record) -> Sums {
+pub(super) fn sums(r: &Record) -> Sums {
     let cycles = [
         1,
         r.picked - r.arrival,
@@ -106,8 +106,8 @@ pub(super) struct PartsByLatency {
 
 impl PartsByLatency {
     #[inline(always)]
-    pub(super) fn record(&mut self, record: &Record) {
-        add(self.bucket(Buckets::of(record.delivered - record.arrival)), &sums(record), 1.0);
+    pub(super) fn record(&mut self, latency: u64, sums: &Sums) {
+        add(self.bucket(Buckets::of(latency)), sums, 1.0);
     }
 
     /// Counts `times` more requests like this one, each of which waits `step` longer at the host.

@@ -21,6 +21,7 @@ impl Statistics<'_> {
         loops: &[ClosedLoop],
         verified_blocks: Option<u64>,
     ) -> Result<Summary, Error> {
+        self.latencies.enter_all(&mut self.accounts);
         self.accounts.resize_with(names.len() + 1, Account::default);
         let (mut latency, mut parts) = (Histogram::default(), PartsByLatency::default());
         for account in &self.accounts {

@@ -1,6 +1,6 @@
 //! Takes the packets of a run as they enter and leave.
 
-use super::account::Account;
+use super::account::{Account, Latencies};
 use super::histogram::Histogram;
 use super::tally::Tally;
 use super::waits::Waits;
@@ -18,6 +18,7 @@ pub(crate) struct Statistics<'a> {
     pub(super) transit: Histogram,
     /// By owner.
     pub(super) accounts: Vec<Account>,
+    pub(super) latencies: Latencies,
     /// Only tenants are told whom they waited behind.
     has_tenants: bool,
     pub(super) waits: Waits<'a>,
@@ -51,6 +52,7 @@ impl<'a> Statistics<'a> {
             measured: Tally::new(chip.core_count()),
             transit: Histogram::default(),
             accounts: Vec::new(),
+            latencies: Latencies::default(),
             has_tenants,
             waits: Waits::new(chip),
             times: Times { origin: NEVER, first_arrival: NEVER, ..Times::default() },
@@ -92,6 +94,9 @@ impl<'a> Statistics<'a> {
         }
         if measured {
             account.add(record, 1);
+            if job.ends_request() {
+                self.latencies.record(&mut self.accounts, job.owner, record);
+            }
             self.transit.record(record.retired - record.accept);
             times.first_arrival = times.first_arrival.min(record.arrival);
             times.last_arrival = times.last_arrival.max(record.arrival);

@@ -83,7 +83,9 @@ const DRAWN_AHEAD: usize = 32;
 struct Stream {
     template: Request,
     sizes: Option<Box<(Sizes, Random)>>,
-    /// The arrival and the key of its next requests, from `place` on.
+    /// Of its next two requests, so that the merge never waits for `drawn` to come from memory.
+    next_arrivals: [u64; 2],
+    /// From `place` on: the arrivals after those two, and the keys of its next requests.
     drawn: Box<[(u64, Option<NonZeroU64>); DRAWN_AHEAD]>,
     place: usize,
     source: Box<Source>,
@@ -101,12 +103,14 @@ impl Stream {
     /// What the tournament knows the stream's next arrival by; [`NEVER`] for a closed loop.
     #[inline(always)]
     fn next_arrival(&self, number: usize) -> u128 {
-        u128::from(self.drawn[self.place % DRAWN_AHEAD].0) << 64 | number as u128
+        u128::from(self.next_arrivals[0]) << 64 | number as u128
     }
 
     #[inline(always)]
     fn take(&mut self, number: usize) -> Request {
-        let (arrival, key) = self.drawn[self.place % DRAWN_AHEAD];
+        let ([arrival, second], (third, key)) =
+            (self.next_arrivals, self.drawn[self.place % DRAWN_AHEAD]);
+        self.next_arrivals = [second, third];
         self.place += 1;
         if self.place == DRAWN_AHEAD {
             self.draw(number);
@@ -169,7 +173,9 @@ impl Tenants {
             clock =
                 Some((ArrivalClock::new(rate, chip.clock_mhz(), random(Purpose::Arrivals))?, bits));
         }
+        let mut arrival = || clock.as_mut().map_or(NEVER, |(clock, bits)| clock.next(*bits, *bits));
         let mut stream = Stream {
+            next_arrivals: [arrival(), arrival()],
             template: Packet { tenant: Some(number as TenantId), ..packet }.into(),
             sizes: tenant
                 .request_bytes
