@@ -6,6 +6,8 @@ use super::timeline::Timeline;
 use crate::policy::Placer;
 use crate::{Chip, Packet};
 
+// A plain tag is quicker to read than one hidden in a field.
+#[repr(u8)]
 pub(super) enum Finishes {
     /// Every packet names its core.
     Unwanted,

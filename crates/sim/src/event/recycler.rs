@@ -179,14 +179,14 @@ impl Recycler {
     /// Makes the decision that is due in `next_grant`.
     #[inline(never)]
     fn grant(&mut self, host: &mut Host<'_>, finishes: &mut Finishes) -> Result<(), Error> {
-        let now = self.next_grant;
+        let (now, has_shared_buffer) = (self.next_grant, self.scheduler.shared_output_buffer > 0);
         // Within a cycle, the bus chooses first.
-        if self.for_bus.next_time(self.output_bus.free_at()) == now {
+        if !has_shared_buffer || self.for_bus.next_time(self.output_bus.free_at()) == now {
             self.grant_bus(now, host, finishes)?;
         } else {
             self.grant_write_port(now, finishes);
         }
-        if self.scheduler.shared_output_buffer > 0 {
+        if has_shared_buffer {
             self.for_bus.drop_the_gone(self.flights.stands());
             self.for_shared_buffer.drop_the_gone(self.flights.stands());
         }

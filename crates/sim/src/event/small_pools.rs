@@ -41,7 +41,7 @@ pub(super) struct SmallPools {
 impl SmallPools {
     /// `None` for a chip with large pools, deeper input buffers or cores that change cipher.
     pub(super) fn new(chip: &Chip) -> Option<Self> {
-        let width = chip.pools().iter().map(|pool| pool.cores.len()).max()?;
+        let width = chip.pools().iter().map(|pool| pool.cores.len()).max()?.next_multiple_of(2);
         let switches = (0..chip.core_count()).any(|core| chip.kind(core).modes.len() > 1);
         if width > MOST_CORES_OF_A_FUNCTION || chip.scheduler.input_buffer > 1 || switches {
             return None;
@@ -67,7 +67,8 @@ impl SmallPools {
         is_open: impl Fn(usize) -> bool,
     ) -> usize {
         let row = &self.loads[function.index() * self.width..][..self.width];
-        let least = core_of_rank(row.iter().map(|load| load.rank(now)).fold(u64::MAX, lesser));
+        let of_pair = |[a, b]: &[Load; 2]| lesser(a.rank(now), b.rank(now));
+        let least = core_of_rank(row.as_chunks().0.iter().map(of_pair).fold(u64::MAX, lesser));
         if is_open(least) {
             return least;
         }

@@ -29,7 +29,9 @@ impl Picked {
                 "names no core and no function of this chip",
             ));
         };
-        self.packet.blocks = request.blocks.or(NonZeroU32::new(pool.smallest_batch));
+        if request.blocks.is_none() {
+            self.packet.blocks = NonZeroU32::new(pool.smallest_batch);
+        }
         if let Some(bytes) = request.bytes.map(u64::from) {
             if (pool.chains_blocks || bytes > limits::REQUEST_BYTES)
                 && let Some(expected) = pool.refusal_of(bytes)

@@ -101,19 +101,26 @@ impl<'a> Host<'a> {
         may_go: impl Fn(&Packet) -> bool,
         picked: &mut Picked,
     ) -> Result<bool, Error> {
-        if self.queues.is_some() {
+        if self.queues.as_ref().is_some_and(|queues| !queues.lets_pass()) {
             return self.pick_from_queues(now, may_go, picked);
         }
         if self.sending.packets_left > 0 {
             self.sending.advance(1);
             *picked = self.sending;
-        } else if self.feed.next_arrival <= now {
-            take(&mut self.feed, &mut self.observers, picked)?;
-            if picked.packets_left > 0 {
-                self.sending = *picked;
-            }
-        } else {
+            return Ok(true);
+        }
+        if self.feed.next_arrival > now {
             return Ok(false);
+        }
+        take(&mut self.feed, &mut self.observers, picked)?;
+        if let Some(queues) = &mut self.queues {
+            let is_alone = self.feed.next_arrival > now && picked.packets_left == 0;
+            if !(is_alone && may_go(&picked.packet)) {
+                queues.push(picked, self.feed.workload)?;
+                return self.pick_from_queues(now, may_go, picked);
+            }
+        } else if picked.packets_left > 0 {
+            self.sending = *picked;
         }
         Ok(true)
     }
@@ -128,10 +135,6 @@ impl<'a> Host<'a> {
         let Some(queues) = &mut self.queues else { return Ok(false) };
         while self.feed.next_arrival <= now && (self.has_tenants || queues.heads().is_empty()) {
             take(&mut self.feed, &mut self.observers, picked)?;
-            let is_alone = self.feed.next_arrival > now && picked.packets_left == 0;
-            if is_alone && queues.lets_pass() && may_go(&picked.packet) {
-                return Ok(true);
-            }
             queues.push(picked, self.feed.workload)?;
         }
         queues.pick(now, may_go, picked)
@@ -209,6 +212,9 @@ impl<'a> Host<'a> {
     /// `least` and nobody needs to see each.
     #[inline(always)]
     pub(crate) fn stretch_after(&self, job: &Job, least: u64) -> Option<Stretch> {
+        if job.picked.packets_left <= least && self.feed.backlog().is_none() {
+            return None;
+        }
         let mut stretch = Stretch {
             name: (NEVER, 0),
             delivered: self.statistics.counts().0,

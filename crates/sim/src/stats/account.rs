@@ -24,6 +24,7 @@ pub(super) struct Account {
 }
 
 impl Account {
+    /// Its packets are delivered in the order in which they were picked, so this can wait till then.
     #[inline(always)]
     pub(super) fn picked(&mut self, record: &Record) {
         let unserved = record.picked - record.arrival.max(self.last_picked);
@@ -40,8 +41,7 @@ impl Account {
         self.bits += u128::from(record.bits) * u128::from(times);
     }
 
-    /// A request is done, with this packet; [`Latencies`] takes its latency. The run's first arrival
-    /// was in cycle `origin`.
+    /// A request is done, with this packet. The run's first arrival was in cycle `origin`.
     #[inline(always)]
     pub(super) fn done(&mut self, last: &Record, bytes: u64, origin: u64, measured: bool) {
         let waited = (last.picked - last.arrival)
@@ -56,6 +56,13 @@ impl Account {
         } else {
             self.warmup_request_bytes += u128::from(bytes);
         }
+    }
+
+    /// Of a measured request, with this last packet.
+    #[inline(always)]
+    pub(super) fn record_latency(&mut self, last: &Record) {
+        self.latency.record(last.delivered - last.arrival);
+        self.parts.record(last.delivered - last.arrival, &sums(last));
     }
 
     /// A request of a backlog is done again `times` over, each time `cycles` later.
@@ -86,23 +93,18 @@ impl Account {
 }
 
 /// The latencies of more tenants than this do not fit in the processor's cache.
-const FEW_ACCOUNTS: usize = 32;
+pub(super) const FEW_ACCOUNTS: usize = 32;
 const LATENCIES_AT_ONCE: usize = 128;
 
-/// Enters the latencies of measured requests in their accounts. With many accounts it does so in
-/// batches, in which the processor fetches the places of several at once.
+/// Latencies on their way to many accounts. In a batch, the processor fetches the places of several
+/// at once.
 #[derive(Default)]
 pub(super) struct Latencies(Vec<(Owner, u64, Sums)>);
 
 impl Latencies {
     #[inline(always)]
-    pub(super) fn record(&mut self, accounts: &mut [Account], own: Owner, last: &Record) {
-        let latency = last.delivered - last.arrival;
-        if accounts.len() <= FEW_ACCOUNTS {
-            accounts[own].latency.record(latency);
-            return accounts[own].parts.record(latency, &sums(last));
-        }
-        self.0.push((own, latency, sums(last)));
+    pub(super) fn put_off(&mut self, accounts: &mut [Account], own: Owner, last: &Record) {
+        self.0.push((own, last.delivered - last.arrival, sums(last)));
         if self.0.len() == LATENCIES_AT_ONCE {
             self.enter_all(accounts);
         }

@@ -128,14 +128,12 @@ impl PartsByLatency {
 
     #[inline(always)]
     fn bucket(&mut self, bucket: usize) -> &mut Sums {
-        if bucket.wrapping_sub(self.first_bucket) >= self.buckets.len() {
-            self.widen(bucket);
-        }
-        &mut self.buckets[bucket - self.first_bucket]
+        let place = bucket.wrapping_sub(self.first_bucket);
+        if place < self.buckets.len() { &mut self.buckets[place] } else { self.widen(bucket) }
     }
 
     #[cold]
-    fn widen(&mut self, bucket: usize) {
+    fn widen(&mut self, bucket: usize) -> &mut Sums {
         if self.buckets.is_empty() {
             self.first_bucket = bucket;
         }
@@ -145,6 +143,7 @@ impl PartsByLatency {
         self.buckets.reserve_exact(length.next_multiple_of(32) - self.buckets.len());
         self.buckets.resize(length, Sums::default());
         self.buckets.rotate_right(below);
+        &mut self.buckets[bucket - self.first_bucket]
     }
 
     pub(super) fn breakdown(&self) -> Option<Breakdown> {

@@ -1,6 +1,6 @@
 //! Takes the packets of a run as they enter and leave.
 
-use super::account::{Account, Latencies};
+use super::account::{Account, FEW_ACCOUNTS, Latencies};
 use super::histogram::Histogram;
 use super::tally::Tally;
 use super::waits::Waits;
@@ -71,7 +71,6 @@ impl<'a> Statistics<'a> {
             self.open_accounts(job.owner + 1, record.arrival);
         }
         if self.has_tenants {
-            self.accounts[job.owner].picked(record);
             self.waits.accepted(job, record, head, self.packets < self.warmup_packets);
         }
     }
@@ -87,18 +86,24 @@ impl<'a> Statistics<'a> {
     #[inline(always)]
     pub(crate) fn delivered(&mut self, job: &Job, record: &Record) -> bool {
         let measured = self.packets >= self.warmup_packets;
+        let has_many_accounts = self.accounts.len() > FEW_ACCOUNTS;
         let (account, times) = (&mut self.accounts[job.owner], &mut self.times);
+        account.picked(record);
         if job.ends_request() {
             account.done(record, job.picked.request_bytes, times.origin, measured);
             self.requests += 1;
         }
         if measured {
             account.add(record, 1);
-            if job.ends_request() {
-                self.latencies.record(&mut self.accounts, job.owner, record);
+            if job.ends_request() && has_many_accounts {
+                self.latencies.put_off(&mut self.accounts, job.owner, record);
+            } else if job.ends_request() {
+                account.record_latency(record);
             }
             self.transit.record(record.retired - record.accept);
-            times.first_arrival = times.first_arrival.min(record.arrival);
+            if record.arrival < times.first_arrival {
+                times.first_arrival = record.arrival;
+            }
             times.last_arrival = times.last_arrival.max(record.arrival);
             times.empty_cycles += record.arrival.saturating_sub(times.end);
         } else {

@@ -73,14 +73,14 @@ pub(super) struct Arrivals {
     pub(super) requests: u64,
     pub(super) bytes: f64,
     earlier_squares: f64,
-    latest: Option<u64>,
+    after_latest: u64,
     latest_bytes: f64,
 }
 
 impl Arrivals {
     #[inline(always)]
     pub(super) fn record(&mut self, cycle: u64, requests: u64, bytes: f64) {
-        if self.latest.replace(cycle) != Some(cycle) {
+        if std::mem::replace(&mut self.after_latest, cycle + 1) != cycle + 1 {
             self.count += 1;
             self.earlier_squares += self.latest_bytes * self.latest_bytes;
             self.latest_bytes = 0.0;
