@@ -123,8 +123,10 @@ impl<'a> Waits<'a> {
         self.charge_way_in(modes[job.mode].function.index(), job, record, head, warming_up);
         self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(job.owner, record.picked));
         modes.iter().for_each(|mode| self.ways_in[mode.function.index()].1 = Some(job.owner));
-        self.way_in_free =
-            self.link_latency.map_or(record.loaded, |latency| record.crossed - latency);
+        self.way_in_free = match self.link_latency {
+            Some(latency) => record.crossed - latency,
+            None => record.accept + job.timing.beats_in,
+        };
     }
 
     #[inline(always)]
