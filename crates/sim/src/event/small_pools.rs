@@ -89,7 +89,9 @@ impl SmallPools {
     #[inline(always)]
     pub(super) fn add(&mut self, finish: u64, core: usize) {
         let finishes = &mut self.loads[self.place_of_core[core]].finishes;
-        finishes[usize::from(finishes[0] != NEVER)] = finish;
+        // The earlier cannot be later than this one, unless it is this one.
+        let is_earlier = finishes[0] == NEVER;
+        *finishes = [finishes[0].min(finish), select_unpredictable(is_earlier, NEVER, finish)];
     }
 
     /// Of the last uses, only the order matters.
