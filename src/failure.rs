@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use wbsim_hardware::ParameterError;
+
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
@@ -39,6 +41,12 @@ impl Failure {
 
     pub(crate) fn failed(message: impl Display) -> Self {
         Self::Failed(message.to_string())
+    }
+
+    /// A bad parameter of a unit, named by its flag: `fold_bits` becomes `--fold-bits`.
+    pub(crate) fn bad_flag(error: ParameterError) -> Self {
+        let ParameterError { key, found, expected, .. } = error;
+        Self::Input(format!("--{}: found {found}, expected {expected}", key.replace('_', "-")))
     }
 
     pub(crate) fn reading(path: &Path, error: &io::Error) -> Self {

@@ -55,7 +55,7 @@ pub(crate) fn key(flag: &str, text: &str) -> Result<Zeroizing<Key>> {
     sized(flag, text, size_of::<Key>()).map(|bytes| to_key(&bytes))
 }
 
-/// Of bytes whose length has been checked.
+/// The key in `bytes`, whose length has been checked.
 pub(crate) fn to_key(bytes: &[u8]) -> Zeroizing<Key> {
     let mut key = Zeroizing::new(Key::default());
     key.copy_from_slice(bytes);

@@ -36,7 +36,8 @@ pub(crate) fn read(path: &Path, length: usize) -> Result<Zeroizing<Vec<u8>>> {
     }
 }
 
-/// The content as text, if it has hex digits and nothing but their usual company.
+/// The content as text, if it holds only hex digits, separators and `0x`. It is decoded here and
+/// not by the reader of text files, whose buffers are not wiped.
 fn as_hex_text(content: &[u8]) -> Option<Zeroizing<String>> {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, []) = rest.as_chunks() else { return None };

@@ -49,7 +49,8 @@ impl Draft {
     }
 }
 
-/// As far as it is allowed: only root can give a file away, and some file systems have no modes.
+/// Gives the draft the owner and the mode of the file that it replaces. Failures are ignored, since
+/// only root can give a file away and some file systems have no modes.
 #[cfg(unix)]
 fn inherit_access(draft: &File, old: &std::fs::Metadata, private: bool) {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};

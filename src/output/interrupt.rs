@@ -29,7 +29,8 @@ fn handle_signals() -> io::Result<()> {
     use signal_hook::iterator::Signals;
     use signal_hook::low_level::emulate_default_handler;
 
-    // A handler would undo `nohup`. Where the system does not say, it may be in force.
+    // Installing a handler for an ignored signal would undo `nohup`. Where the system does not say
+    // which are ignored, SIGHUP is taken to be.
     let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
     let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter();
     let mut signals = Signals::new(fatal.filter(|signal| ignored >> (signal - 1) & 1 == 0))?;

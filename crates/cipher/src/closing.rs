@@ -15,14 +15,14 @@ impl ClosingAes {
         Ok(Self(Some(Box::new(Aes128::new(key.into())))))
     }
 
-    /// To be called before the rounds. Tells whether there was anything to do.
+    /// Undoes the AES layer, which decryption does before its rounds. False if nothing was done.
     pub(crate) fn before(&self, direction: Direction, blocks: &mut [u8]) -> bool {
         let (Some(aes), Direction::Decrypt) = (&self.0, direction) else { return false };
         aes.decrypt_blocks(Array::slice_as_chunks_mut(blocks).0);
         true
     }
 
-    /// To be called after the rounds. Tells whether there was anything to do.
+    /// Applies the AES layer, which encryption does after its rounds. False if nothing was done.
     pub(crate) fn after(&self, direction: Direction, blocks: &mut [u8]) -> bool {
         let (Some(aes), Direction::Encrypt) = (&self.0, direction) else { return false };
         aes.encrypt_blocks(Array::slice_as_chunks_mut(blocks).0);

@@ -13,8 +13,8 @@ impl Backend {
     /// The back end that [`VARIABLE`](Self::VARIABLE) names or, if that is unset or empty, the
     /// fastest available.
     ///
-    /// New ciphers use this one, as first read. They cannot report a bad value and take the
-    /// fastest instead, so a program should call this at its start.
+    /// New ciphers use this back end, and read the variable only once. If its value is bad they
+    /// silently take the fastest, so a program should call this at its start to report that.
     pub fn from_environment() -> Result<Self, Error> {
         let value = std::env::var_os(Self::VARIABLE).unwrap_or_default();
         if value.is_empty() {

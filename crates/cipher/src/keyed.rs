@@ -36,8 +36,8 @@ impl Cipher {
         Self::keyed(RoundKeys::derive(&params, key), params)
     }
 
-    /// Takes the round keys as given: [`Params::round_key_bytes`] bytes. For Yoroi, three times
-    /// as many key separate S-boxes for the first, the middle and the last rounds.
+    /// Takes the round keys as given: [`Params::round_key_bytes`] bytes. Yoroi also takes three
+    /// times as many, which give its first, middle and last rounds separate S-boxes.
     pub fn from_round_keys(params: impl Into<Params>, round_keys: &[u8]) -> Result<Self, Error> {
         let params = params.into();
         Ok(Self::keyed(RoundKeys::explicit(&params, round_keys)?, params))

@@ -43,7 +43,8 @@ impl RoundKeys {
         &self.bytes
     }
 
-    /// `k[0..=Ri]` of S-box 0, 1 or 2, which are all one unless three were given.
+    /// The round keys of S-box 0, 1 or 2, `k[0]` first. All three are the same, unless Yoroi was
+    /// given separate keys.
     #[inline]
     pub(crate) fn of_sbox(&self, sbox: usize) -> &[u32] {
         let start = if self.words.len() == self.per_sbox { 0 } else { sbox * self.per_sbox };

@@ -1,29 +1,7 @@
 //! The layers of a cipher, and their order.
 
 use crate::keys::RoundKeys;
-use crate::{Params, YoroiOrder};
-
-/// Which way a cipher runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    /// Plaintext to ciphertext.
-    Encrypt,
-    /// Ciphertext to plaintext.
-    Decrypt,
-}
-
-impl Direction {
-    /// Both directions.
-    pub const ALL: &[Self] = &[Self::Encrypt, Self::Decrypt];
-
-    /// The name in configs and on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Encrypt => "encrypt",
-            Self::Decrypt => "decrypt",
-        }
-    }
-}
+use crate::{Direction, Params, YoroiOrder};
 
 /// What a [`Step`] did, or in decryption undid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,9 +12,9 @@ use crate::vector::MatrixForms;
 pub(crate) struct Mixing {
     pub(crate) forward: Matrix,
     pub(crate) inverse: Matrix,
-    /// By direction, then by element order.
+    /// The portable back end's tables, by direction and then by element order.
     pub(crate) layers: [[OnceLock<LinearLayer>; 2]; 2],
-    /// By direction.
+    /// The vector back ends' forms, by direction.
     #[allow(dead_code, reason = "some processors have no vector back end")]
     pub(crate) forms: [MatrixForms; 2],
 }

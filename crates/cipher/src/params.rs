@@ -238,8 +238,8 @@ impl Params {
         }
     }
 
-    /// What the affine layer of `round` adds to element `index`, its first byte lowest. Callers
-    /// pass the element's `width`, which most of them know at compile time.
+    /// What the affine layer of `round` adds to element `index`, with its first byte lowest.
+    /// `width` is the element's bytes; it is passed because most callers know it at compile time.
     #[inline(always)]
     pub(crate) fn constant(&self, width: usize, round: u32, index: usize) -> u32 {
         let count = (round - 1) * (16 / width as u32) + index as u32 + 1;

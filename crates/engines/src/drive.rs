@@ -49,8 +49,8 @@ pub fn run_batch(core: &dyn Core, key: &Key, batch: Batch<'_>) -> Option<BatchRe
     Some(BatchResult { verified: output == expected, output, cycles })
 }
 
-/// Runs a batch again and finds the cycle in which `stage` first gives out a wrong byte. It serves
-/// the units whose inner values the plain function does not have.
+/// Runs a batch again and finds the cycle in which `stage` first gives out a wrong byte. This is
+/// for units whose intermediate values cannot be checked, as the plain function has none.
 pub(crate) fn first_wrong_output(
     datapath: &mut dyn Datapath,
     batch: Batch<'_>,

@@ -2,7 +2,8 @@
 //!
 //! Each is a [`Core`](wbsim_hardware::Core) in four parts: a closed formula for its cycles, a
 //! sequencer that steps them, a datapath that follows the sequencer, and a plain function for the
-//! result. The sequencer never reads the formula, nor the datapath the plain function.
+//! result. The sequencer never reads the formula, and the datapath never calls the plain function,
+//! so each pair checks the other's work.
 //!
 //! ```
 //! use wbsim_engines::{AesCore, AesParams, stepped_cycles};

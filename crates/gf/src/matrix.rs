@@ -11,7 +11,7 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// Keeps the count of minors finite in practice, and lets a set of rows fit a `u32`.
+    /// The most rows. It bounds the number of minors, and lets a set of rows fit a `u32`.
     pub(crate) const MAX_SIZE: usize = 16;
 
     /// The matrix with these entries, row by row.

@@ -60,7 +60,8 @@ impl Matrix {
         let Some(Ok(reciprocals)) = reciprocals.map(|entries| Self::new(field, &entries)) else {
             return false;
         };
-        // If the top left 2x2 minor is not zero, the rank is 2 unless one that borders it is not.
+        // Where the top left 2x2 minor is not zero, the rank is 2 exactly if every 3x3 minor that
+        // contains it is zero.
         let mut borders = (2..self.size()).flat_map(|i| (2..self.size()).map(move |j| (i, j)));
         borders.all(|(i, j)| reciprocals.is_singular(&[0, 1, i], &[0, 1, j]))
             && reciprocals.vanishing_minors(2).next().is_none()

@@ -7,17 +7,17 @@
 
 mod fixed;
 mod ftp;
+mod interface;
 mod ring;
-mod seam;
 mod units;
 mod xor;
 
 pub use fixed::FixedCore;
 pub use ftp::{FtpCore, FtpParams, Handover, LayerState, LtUnit, Operation};
-pub use ring::{InnerLoop, RingCore, RingParams};
-pub use seam::{
+pub use interface::{
     Batch, Controller, Core, Cost, Datapath, Divergence, Function, Key, ParameterError, Stage,
     StageState,
 };
+pub use ring::{InnerLoop, RingCore, RingParams};
 pub use units::{Multiplier, NltUnit, VectorMultiplier, VectorProduct};
 pub use xor::{XorNetwork, XorSearch};

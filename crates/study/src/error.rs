@@ -28,3 +28,8 @@ pub(crate) fn excerpt(text: impl Display) -> String {
         None => text,
     }
 }
+
+/// A cell as a message quotes it, or `nothing` if it is empty.
+pub(crate) fn quoted_cell(cell: &str) -> String {
+    if cell.is_empty() { "nothing".to_owned() } else { format!("`{}`", excerpt(cell)) }
+}

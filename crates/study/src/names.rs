@@ -59,7 +59,7 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Reading a cell would trim the last two away.
+/// Zero-width spaces are escaped too, because reading a cell trims them away.
 fn is_escaped_in_cell(c: char) -> bool {
     is_unprintable(c) || matches!(c, '\u{200b}' | '\u{feff}')
 }

@@ -5,7 +5,7 @@ pub(crate) const FRACTION_OR_THOUSANDS: &str =
 pub(crate) const ROUNDED_AWAY: &str =
     "its last digits may have been rounded away; save the column as plain numbers";
 
-/// An error is a hint to add to the message, or empty.
+/// The whole number in a cell. The error is a hint to add to the message, and may be empty.
 #[inline(always)]
 pub(crate) fn whole(cell: &[u8], separator: u8) -> Result<u64, &'static str> {
     let push = |value: u64, digit: &u8| {

@@ -18,10 +18,10 @@ const NEAR_FULL: f64 = 0.95;
 
 #[derive(Clone, Copy)]
 enum Statement {
-    /// Its cycles, against those of another pattern.
+    /// The pattern takes fewer, as many or more cycles than the pattern of this number.
     Takes(Ordering, usize),
     NearFull,
-    /// The same of cores whose batches differ in length.
+    /// Utilization is near 100%, on cores whose batches differ in length.
     NearFullWithMixedCiphers,
     NoCoreBlocked,
     /// The first packet stays in its core until the second is retired.

@@ -8,7 +8,7 @@ use wbsim_report::table::{Cell, Table};
 use wbsim_study::input::is_standard_stream;
 use wbsim_study::{input, names};
 
-use super::{bad_flag, pack_words, print_result, run_block, unpack_words};
+use super::{pack_words, print_result, run_block, unpack_words};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
 
@@ -80,7 +80,7 @@ impl Args {
         };
         let mut params = ArxParams::default();
         (params.word_bits, params.program) = (program.word_bits(), Some(text));
-        let core = ArxCore::new(&params).map_err(bad_flag)?;
+        let core = ArxCore::new(&params).map_err(Failure::bad_flag)?;
         let result = run_block(&core, &pack_words("--operands", &operands, program.input_bits())?)?;
         let outputs = unpack_words(&result.output, program.output_bits());
         print_result(

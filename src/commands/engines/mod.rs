@@ -6,7 +6,7 @@ mod star;
 
 use serde_json::Value;
 use wbsim_engines::BatchResult;
-use wbsim_hardware::{Batch, Core, ParameterError};
+use wbsim_hardware::{Batch, Core};
 use wbsim_report::table::{Cell, Table};
 
 use crate::console::{self, Format};
@@ -36,12 +36,6 @@ impl Unit {
             Self::Polymul(args) => args.run(),
         }
     }
-}
-
-/// Names the flag that stands for the config key at fault.
-fn bad_flag(error: ParameterError) -> Failure {
-    let flag = error.key.replace('_', "-");
-    Failure::input(format!("--{flag}: found {}, expected {}", error.found, error.expected))
 }
 
 /// Steps one block through the modelled units.

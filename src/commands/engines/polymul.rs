@@ -3,7 +3,7 @@
 use wbsim_engines::{Level, PolymulCore, PolymulParams};
 use wbsim_study::names;
 
-use super::{bad_flag, print_result, run_block};
+use super::{print_result, run_block};
 use crate::console::FormatArg;
 use crate::failure::{Failure, Result};
 use crate::hex_text;
@@ -65,7 +65,7 @@ impl Args {
         let mut params = PolymulParams::default();
         (params.degree, params.levels) = (self.degree, levels(&self.levels)?);
         (params.digit_bits, params.bus_bits) = (self.digit_bits, self.bus_bits);
-        let core = PolymulCore::new(&params).map_err(bad_flag)?;
+        let core = PolymulCore::new(&params).map_err(Failure::bad_flag)?;
         let input = [operand("--a", &self.a, self.degree)?, operand("--b", &self.b, self.degree)?];
         let result = run_block(&core, &input.concat())?;
         print_result(

@@ -2,9 +2,9 @@
 
 use wbsim_engines::{ArxCore, ArxParams, ArxVariant};
 
-use super::{bad_flag, pack_words, print_result, run_block, unpack_words};
+use super::{pack_words, print_result, run_block, unpack_words};
 use crate::console::{self, FormatArg};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::flags::one_of;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Args {
     pub(super) fn run(self) -> Result {
         let mut params = ArxParams::default();
         (params.variant, params.word_bits) = (self.engine, self.word_bits);
-        let core = ArxCore::new(&params).map_err(bad_flag)?;
+        let core = ArxCore::new(&params).map_err(Failure::bad_flag)?;
         let widths = [self.word_bits; 4];
         let input = [pack_words("--x", &self.x, &widths)?, pack_words("--y", &self.y, &widths)?];
         let result = run_block(&core, &input.concat())?;

@@ -4,10 +4,7 @@ mod vectors;
 mod vmm;
 mod xor_network;
 
-use wbsim_hardware::ParameterError;
-
-use crate::failure::{Failure, Result};
-use crate::flags::one_of;
+use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -41,10 +38,4 @@ impl Unit {
             Self::XorNetwork(args) => args.run(),
         }
     }
-}
-
-/// Each parameter has a flag of the same name.
-fn flag_error(error: ParameterError) -> Failure {
-    let ParameterError { key, found, expected, .. } = error;
-    Failure::input(format!("--{}: found {found}, expected {expected}", key.replace('_', "-")))
 }

@@ -5,9 +5,9 @@ use wbsim_gf::Field;
 use wbsim_hardware::{Multiplier, VectorMultiplier};
 use wbsim_report::table::{Cell, Table};
 
-use super::{flag_error, one_of};
 use crate::console::{self, Format, FormatArg};
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 use crate::hex_text;
 
 pub(super) const AFTER_HELP: &str = "Example:
@@ -45,7 +45,7 @@ impl Args {
         let (a, b) = (self.operands("--a", &self.a)?, self.operands("--b", &self.b)?);
         let result = VectorMultiplier::new(self.algorithm, field, self.fold_bits)
             .and_then(|unit| unit.multiply(&a, &b))
-            .map_err(flag_error)?;
+            .map_err(Failure::bad_flag)?;
 
         let digits = self.field_bits.div_ceil(4) as usize;
         let hex = |value: &u32| format!("{value:0digits$x}");

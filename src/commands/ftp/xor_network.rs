@@ -4,8 +4,8 @@ use serde_json::json;
 use wbsim_hardware::{XorNetwork, XorSearch};
 use wbsim_report::table::{Cell, Table};
 
-use super::{flag_error, one_of};
 use crate::failure::{Failure, Result};
+use crate::flags::one_of;
 use crate::{console, hex_text};
 
 pub(super) const AFTER_HELP: &str = "Example:
@@ -43,7 +43,7 @@ impl Args {
             Failure::input(format!("--constant: found {constant:#x}, expected 0x1 to 0xff"))
         })?;
         let modulus = hex_text::number("--modulus", &self.modulus)?;
-        let network = XorNetwork::new(constant, modulus, self.search).map_err(flag_error)?;
+        let network = XorNetwork::new(constant, modulus, self.search).map_err(Failure::bad_flag)?;
         let (xors, direct, depth) = (network.xors(), network.direct_xors(), network.depth());
         match self.format {
             Format::Table => console::print(&format!(

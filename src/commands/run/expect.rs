@@ -25,7 +25,8 @@ impl ExpectArg {
         Ok(Some(ExpectedLog::open(path)?))
     }
 
-    /// It comes last, so that the run's files are there to look into a difference.
+    /// Prints the verdict. Call it last, so that the run's files are written even if the log
+    /// differs.
     pub(super) fn tell(&self, verdict: Option<Verdict>, format: Format) -> Result {
         let Some((path, verdict)) = self.log.as_deref().zip(verdict) else { return Ok(()) };
         verdict.warnings.iter().for_each(console::warn);

@@ -103,7 +103,7 @@ impl Space {
             Ok(results) => {
                 saving.finish(&results).and_then(|()| journal.remove()).map(|()| results)
             }
-            // Nothing but errors is in it.
+            // No point was valid, so the journal holds only errors.
             Err(failure @ Failure::Input(_)) => journal.remove().and(Err(failure)),
             Err(failure) => Err(failure),
         }

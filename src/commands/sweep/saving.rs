@@ -35,8 +35,8 @@ impl Saving {
     }
 }
 
-/// The results in a file, if they are exactly the ones wanted. So a job that is run again, as a
-/// cluster may do, neither fails nor wipes them.
+/// The results in a file, if they are exactly the ones wanted. A cluster may run a finished job
+/// again, and that must neither fail nor wipe its results.
 pub(super) fn finished(path: &Path, sweep: &Sweep, wanted: &[u64]) -> Option<Results> {
     let saved = Results::from_file(Some(path).filter(|path| path.is_file())?).ok()?;
     let same_points = saved.points.iter().map(|point| &point.point).eq(wanted);

@@ -162,7 +162,7 @@ pub(super) struct Layout {
     pub(super) width: usize,
     pub(super) tables: usize,
     pub(super) page_entries: usize,
-    /// In each table.
+    /// The pages of each table.
     pub(super) pages: usize,
 }
 

@@ -55,8 +55,9 @@ pub(super) fn on_planes<R: Register, const W: usize, const GROUP: usize>(
     }
 }
 
-/// The mixing of 2 and 3 bytes is the top left corner of MixColumns. The unused rows are cleared
-/// before each round, so all they add is a constant, which goes out again with the key.
+/// For elements of 2 and 3 bytes, the mixing is the top left corner of MixColumns. The unused rows
+/// are cleared before each round, so they add only a constant. Adding that constant to the round
+/// key cancels it.
 #[inline(always)]
 pub(super) fn encrypt_columns<R: Register, const W: usize, const N: usize>(
     keys: &[u32],

@@ -72,7 +72,7 @@ fn run_on<'a, R: Register, M: Method<'a, R>>(job: &'a Job<'a>, blocks: &'a mut [
         1 => R::run(Batches::<M, 1>::new(job, blocks)),
         2 => R::run(Batches::<M, 2>::new(job, blocks)),
         3 => R::run(Batches::<M, 3>::new(job, blocks)),
-        // Words have code only for the published matrix of SPNbox-32, in the published field.
+        // The code in `words` has SPNbox-32's published matrix and field built in.
         _ if algorithm == Algorithm::Spnbox32 && job.params.has_custom_matrix() => {
             R::run(Batches::<M, 4>::new(job, blocks))
         }

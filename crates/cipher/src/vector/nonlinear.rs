@@ -11,7 +11,7 @@ use crate::{Algorithm, Direction};
 /// The method that any register can run.
 pub(super) struct Shuffling<'a, R> {
     job: &'a Job<'a>,
-    /// For one byte only: the whole S-box, from [`tabulate`].
+    /// The whole S-box from [`tabulate`], if elements have one byte.
     table: Planes<R>,
 }
 
@@ -43,7 +43,8 @@ impl<'a, R: Register> Method<'a, R> for Shuffling<'a, R> {
     }
 }
 
-/// On planes a row shift only moves blocks about, alike in all planes, and four shifts cancel.
+/// Undoes the ShiftRows of `rounds` AES instructions. On planes, ShiftRows only reorders the
+/// blocks, in the same way in every plane, and four shifts cancel.
 #[inline(always)]
 fn restore_order<R: Register>(direction: Direction, rounds: usize, planes: &mut Planes<R>) {
     for _ in 0..rounds % 4 {
@@ -92,8 +93,9 @@ fn tabulate<R: Register>(direction: Direction, keys: &[u32], zero: R) -> Planes<
     table
 }
 
-/// Picks from every row of the table. Counting down makes an index negative, so that it picks
-/// zero, past the row that it belongs to; the sums before that telescope to its entry.
+/// Looks each byte up in the table, reading every row. The index falls by 16 for each row, and once
+/// it is negative it picks zero. Rows are stored as differences, so those picked until then sum to
+/// the byte's entry.
 #[inline(always)]
 fn look_up<R: Register>(table: &Planes<R>, planes: &mut Planes<R>) {
     let (zero, step) = (planes[0].splat(0), planes[0].splat(16));
@@ -149,7 +151,7 @@ fn unmix_planes<R: Register, const W: usize>(keys: &[u32], planes: &mut Planes<R
     restore_order(Direction::Decrypt, rounds, planes);
 }
 
-/// WARX.
+/// WARX's S-box, or its inverse.
 #[inline(always)]
 fn arx<R: Register>(direction: Direction, keys: &[u32], state: &mut [[R; 2]]) {
     if direction == Direction::Encrypt {

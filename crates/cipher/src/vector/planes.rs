@@ -101,7 +101,7 @@ pub(super) fn add_word<R: Register, const W: usize>(element: &mut [R; W], word: 
     }
 }
 
-/// Its own inverse.
+/// Reverses the bytes of big-endian elements. A second call restores them.
 #[inline(always)]
 fn low_byte_first<R: Register, const W: usize>(params: &Params, planes: &mut Planes<R>) {
     if params.element_order() == ElementOrder::Big {

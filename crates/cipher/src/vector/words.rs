@@ -78,7 +78,7 @@ fn transpose<R: Register>(state: &mut [R]) {
     }
 }
 
-/// Its own inverse.
+/// Reverses the bytes of big-endian elements. A second call restores them.
 #[inline(always)]
 fn low_byte_first<R: Register>(params: &Params, state: &mut [R]) {
     if params.element_order() == ElementOrder::Big {

@@ -112,7 +112,7 @@ impl Core for AesCore {
     }
 
     fn chains_blocks(&self) -> bool {
-        self.params.mode == AesMode::Cbc && !self.params.decrypt
+        self.params.is_chained()
     }
 
     fn cost(&self, blocks: u32) -> Cost {

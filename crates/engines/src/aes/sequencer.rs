@@ -22,9 +22,9 @@ pub(super) struct Sequencer {
     params: AesParams,
     blocks: u32,
     entered: u32,
-    /// In the logic that feeds the data register.
+    /// The block that is in the logic which feeds the data register.
     pub(super) linear: Option<Turn>,
-    /// In the inverters, where they are a stage of their own.
+    /// The block that is in the inverters, in the pipelined design.
     pub(super) inverter: Option<Turn>,
 }
 

@@ -1,8 +1,9 @@
 //! GF((2^4)^2) in the paper's basis: the inverter and the merged linear maps.
 //!
-//! With w = ED and a = F9 in the AES field, a register byte (normal basis, NB) weighs
-//! w a, .., w^4 a in its low nibble and w a^16, .., w^4 a^16 in its high one. The inverter gives ten
-//! bits (redundantly represented basis, RRB), which add the weights a and a^16.
+//! Let w = ED and a = F9 in the AES field. A register byte is in a normal basis (NB): the bits of
+//! its low nibble stand for w a, .., w^4 a, and those of its high nibble for w a^16, .., w^4 a^16.
+//! The inverter gives ten bits in a redundantly represented basis (RRB), whose two further bits
+//! stand for a and a^16.
 //!
 //! Every circuit is described once and turned into a table at compile time.
 

@@ -1,8 +1,9 @@
 //! The multiplier's state machine. The children of a parallel level run in step, so one machine
 //! serves them all.
 //!
-//! A *tier* is a unit that is loaded and emptied a digit at a time. Tier 0 is the whole multiplier,
-//! and tier `t` the child of the `t`-th serial level, which takes three turns for each of its parent.
+//! A *tier* is a unit that is loaded and emptied a digit at a time. Tier 0 is the whole multiplier.
+//! Tier `t` is the child of the `t`-th serial level, and runs three times for each run of its
+//! parent.
 
 use wbsim_hardware::{Controller, StageState};
 

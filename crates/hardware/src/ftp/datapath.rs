@@ -199,10 +199,10 @@ impl Datapath for FtpDatapath {
         let mut expected = Vec::new();
         self.reference(key, batch, &mut expected);
         self.replay(key, batch, |_, _, _| ());
-        let mut referee = locate::Referee::new(&self.core, key, batch, &self.output, &expected);
+        let mut checker = locate::Checker::new(&self.core, key, batch, &self.output, &expected);
         let mut first = None;
         self.replay(key, batch, |cycle, action, flight| {
-            if first.is_none() && !referee.accepts(action, flight) {
+            if first.is_none() && !checker.accepts(action, flight) {
                 first = Some((cycle, flight.stage, flight.block));
             }
         });

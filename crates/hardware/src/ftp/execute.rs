@@ -4,11 +4,10 @@ use wbsim_cipher::Direction;
 use zeroize::Zeroizing;
 
 use super::FtpCore;
+use super::lt_unit::linear_unit;
 use super::program::Action;
 use crate::Key;
-use crate::units::{
-    Array, ClosingAes, Lanes, LinearUnit, NltUnit, Product, ShakeUnit, dedicated_layer,
-};
+use crate::units::{ClosingAes, Lanes, LinearUnit, NltUnit, Product, ShakeUnit, dedicated_layer};
 
 /// A block in the core, with the registers that travel with it.
 pub(super) struct Flight {
@@ -30,7 +29,7 @@ pub(super) struct Units {
     inverse: bool,
     /// `k[n]` in every element.
     round_keys: Zeroizing<Vec<u128>>,
-    /// Those of outer round `r` at `r - 1`.
+    /// The round constants of all elements; index `r - 1` holds those of outer round `r`.
     constants: Vec<u128>,
     /// Yoroi's last round, in which the LT stages pass the block on unchanged; else 0.
     bare_round: u32,
@@ -42,15 +41,13 @@ impl Units {
         let (direction, yoroi) = (params.operation.direction(), algorithm.is_yoroi());
         let inverse = direction == Direction::Decrypt;
         let elements = Lanes::of_elements(algorithm);
-        let matrix = if inverse { core.cipher.inverse_matrix() } else { core.cipher.matrix() };
-        let array = Array::new(params.multiplier, matrix.field(), elements.pitch, params.fold_bits);
         let constants = |round: u32| {
             elements.pack(|j| if yoroi { round } else { (round - 1) * elements.count + j + 1 })
         };
         Self {
             elements,
             nlt: NltUnit::new(algorithm, direction),
-            lt: LinearUnit::new(array, |row, column| matrix.get(row, column)),
+            lt: linear_unit(params, &core.cipher),
             dedicated: dedicated_layer(algorithm, inverse)
                 .unwrap_or(|_| unreachable!("the parameters ask for no such layer")),
             closing_aes: core.closing_aes.clone(),
@@ -75,7 +72,8 @@ impl Units {
         cycles
     }
 
-    /// Does the action, and returns false if the block's round, or the lack of a key, leaves it out.
+    /// Does the action. False if it was skipped: Yoroi's last round has no linear layer, and its
+    /// AES layer does nothing without a key.
     #[inline]
     pub(super) fn apply(&self, action: Action, flight: &mut Flight) -> bool {
         let Flight { data, product, round, .. } = flight;

@@ -14,7 +14,7 @@ use crate::{Batch, Key};
 /// A trace can take a megabyte, so only the first wrong blocks of a batch are followed.
 const MOST_FOLLOWED: usize = 32;
 
-pub(super) struct Referee {
+pub(super) struct Checker {
     cipher: Cipher,
     direction: Direction,
     diagonal_cycles: u32,
@@ -24,12 +24,12 @@ pub(super) struct Referee {
 struct Followed {
     /// The trace's states that are still to come.
     ahead: std::vec::IntoIter<u128>,
-    /// The last one reached.
+    /// The last state of the trace that the block has reached.
     reached: u128,
     register: u128,
 }
 
-impl Referee {
+impl Checker {
     /// Follows the blocks in which `output` differs from `expected`.
     pub(super) fn new(
         core: &FtpCore,

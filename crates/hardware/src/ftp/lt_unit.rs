@@ -18,11 +18,8 @@ impl LtUnit {
     /// [cipher](super::FtpCore::cipher).
     pub fn new(params: &FtpParams, cipher: &Params) -> Self {
         let inverse = params.operation == Operation::Decrypt;
-        let matrix = if inverse { cipher.inverse_matrix() } else { cipher.matrix() };
-        let pitch = Lanes::of_elements(params.algorithm).pitch;
-        let array = Array::new(params.multiplier, matrix.field(), pitch, params.fold_bits);
         Self {
-            unit: LinearUnit::new(array, |row, column| matrix.get(row, column)),
+            unit: linear_unit(params, cipher),
             dedicated: dedicated_layer(params.algorithm, inverse).filter(|_| params.lt_units == 0),
             steps: params.product_cycles(),
         }
@@ -38,4 +35,13 @@ impl LtUnit {
         product.finish(&mut block);
         (block, self.steps.into())
     }
+}
+
+/// The multiplier of a core, loaded with the matrix of its direction.
+pub(super) fn linear_unit(params: &FtpParams, cipher: &Params) -> LinearUnit {
+    let inverse = params.operation == Operation::Decrypt;
+    let matrix = if inverse { cipher.inverse_matrix() } else { cipher.matrix() };
+    let pitch = Lanes::of_elements(params.algorithm).pitch;
+    let array = Array::new(params.multiplier, matrix.field(), pitch, params.fold_bits);
+    LinearUnit::new(array, |row, column| matrix.get(row, column))
 }

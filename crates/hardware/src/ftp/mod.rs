@@ -39,7 +39,8 @@ pub struct FtpCore {
     cipher: Params,
     closing_aes: Option<ClosingAes>,
     partition: Arc<Partition>,
-    /// As the stepped ring took them. A table is too long to step, and has a formula.
+    /// The cycles of a batch, counted by stepping the ring. `None` for table-gen, which is too long
+    /// to step and uses a formula.
     batch_cycles: Option<u64>,
     /// A stage and a bit for each planted fault.
     faults: Vec<(usize, u32)>,

@@ -25,7 +25,7 @@ pub(crate) struct Ring {
     last_slot: u64,
     /// The time of the slowest stage of the ring that has held a block in this batch.
     period: u64,
-    /// The slots in which the ring is full and nothing but the period counts.
+    /// The slots in which the ring is full. Each of them takes `period` cycles.
     steady: Range<u64>,
     slot_cycles: u64,
     cycles_left: u64,
@@ -116,7 +116,8 @@ impl Ring {
             // The stage in front holds the ring back only while it has a block.
             self.period.max(times[0])
         } else if self.slot == self.last_slot && times.len() > front + ring {
-            // Behind the ring nobody is left to wait for.
+            // Only the last block is left, in the last stage, so the slot ends when that stage
+            // does.
             times[times.len() - 1]
         } else {
             self.period

@@ -10,7 +10,7 @@ use crate::{Controller, Core, Cost, Function, ParameterError, Stage};
 /// One of the loops that every outer round runs, one after the other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InnerLoop {
-    /// As it stands in the names of stages.
+    /// The name in the form that its stages use.
     name: String,
     cycles: u32,
     units: u32,
@@ -114,7 +114,7 @@ pub struct RingCore {
     stages: Vec<Stage>,
     route: Arc<Route>,
     block_bits: u32,
-    /// As the stepped ring took them.
+    /// The cycles of a batch, counted by stepping the ring.
     batch_cycles: u64,
 }
 

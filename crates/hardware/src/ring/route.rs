@@ -1,7 +1,7 @@
 //! The way of a block through a ring, whatever its stages compute.
 
-/// Once through the stages in front, `passes` times round the ring, then once through the stages
-/// behind it.
+/// A block goes once through the stages in front of the ring, `passes` times round the ring, and
+/// then once through the stages behind it.
 #[derive(Debug)]
 pub(crate) struct Route {
     /// The cycles that each stage works on a block.

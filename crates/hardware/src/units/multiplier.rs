@@ -41,7 +41,7 @@ pub(crate) fn check_fold_bits(fold_bits: u32) -> Result<(), ParameterError> {
 pub(crate) struct Array {
     design: Multiplier,
     pub(crate) lanes: Lanes,
-    /// In every lane, without its top bit.
+    /// The modulus without its top bit, repeated in every lane.
     modulus: u128,
     fold_bits: u32,
 }

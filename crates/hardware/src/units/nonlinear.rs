@@ -9,7 +9,7 @@ use super::{Lanes, sbox};
 #[derive(Clone, Copy, Debug)]
 pub struct NltUnit {
     elements: Lanes,
-    /// From the block and the round key in every element.
+    /// Takes the block, and the round key repeated in every element.
     round: fn(u128, u128) -> u128,
 }
 

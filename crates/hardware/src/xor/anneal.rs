@@ -8,12 +8,12 @@ use super::{Rows, Signals, least_depth};
 
 /// Swaps tried before the search gives up on one size.
 const PATIENCE: u32 = 250_000;
-/// A swap that loses an output is kept once in this many times, from the start of a cooling period
-/// to its end.
+/// A swap that loses an output is kept with a chance of one in this many. The search moves to the
+/// next entry every [`COOLING_STEP`] swaps, and after the last it starts again.
 const ODDS: [u32; 4] = [15, 30, 60, 120];
 const COOLING_STEP: u32 = 1_000;
 
-/// Returns working intermediates, no more than those of `start`, which must work.
+/// Shrinks `start`, a set of intermediate signals that works, to the smallest such set found.
 pub(super) fn anneal(rows: &Rows, start: Vec<u8>) -> Vec<u8> {
     let mut random = Random(0);
     let mut best = start;

@@ -17,16 +17,16 @@ pub(crate) struct Group {
     pub(crate) count: u32,
     pub(crate) key_slots: u32,
     pub(crate) engine: Engine,
-    /// What each core can be, first what it begins as.
+    /// The designs that each core can switch between. It begins as the first.
     pub(crate) designs: Vec<Arc<dyn Core>>,
     pub(crate) switch_cycles: u64,
     /// For the area of FTP cores: the parameters of each design, and which units count.
     pub(crate) ftp: Option<(Vec<FtpParams>, UnitsBuilt)>,
-    /// Of one polynomial multiplier.
+    /// The block RAMs of one core, if it is a polynomial multiplier.
     pub(crate) block_rams: Option<u64>,
-    /// What a user of its cycle counts should be told.
+    /// Why its cycle counts are less sure than usual, if they are.
     pub(crate) caveat: Option<&'static str>,
-    /// What a user should be told of its keys.
+    /// Warnings about the group's config keys.
     pub(crate) warnings: Vec<String>,
 }
 

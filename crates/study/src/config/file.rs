@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::{Error, input, limits};
 
-/// The text of a config. Of a large report, only enough to find the config in it.
+/// The text of a config. A report that is over the size limit is cut down to its config.
 pub(super) fn read(path: &Path) -> Result<String, Error> {
     #[derive(Deserialize, Serialize)]
     struct Report<'t> {
@@ -24,7 +24,8 @@ pub(super) fn read(path: &Path) -> Result<String, Error> {
     }
     let report = serde_json::from_str::<Report<'_>>(&text).ok();
     let text = report.and_then(|report| serde_json::to_string(&report).ok()).unwrap_or(text);
-    // What wbsim prints has the defaults added, and an indented line for each item of a list.
+    // A config that wbsim printed may be over the limit too: it has the defaults added, and an
+    // indented line for each item of a list. So white space is not counted.
     let solid = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() as u64;
     if solid > limits::PRINTED_CONFIG_BYTES || text.len() as u64 > 8 * solid {
         return Err(too_large());

@@ -9,7 +9,7 @@ use crate::linear_layer::{LinearLayer, MatrixChoice};
 
 /// What the cores of one group can be.
 pub(super) struct Designs {
-    /// First what a core begins as.
+    /// A design for each cipher. A core begins as the first.
     pub(super) cores: Vec<FtpCore>,
     pub(super) switch_cycles: u64,
     pub(super) units_built: UnitsBuilt,
@@ -129,8 +129,8 @@ fn hex_number(path: &str, text: &str) -> Result<u64, Problem> {
     })
 }
 
-/// A warning if a group's cipher was overridden while the config spells out another cipher's shape,
-/// as a report's config does.
+/// Warns if `--set` changed a group's cipher, but the config still gives the rounds or the units of
+/// the old one. A report's config does so, since it has every default filled in.
 pub(crate) fn kept_from_another_cipher(
     keys: &CipherKeys,
     path: &str,

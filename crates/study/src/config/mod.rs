@@ -104,7 +104,7 @@ impl Config {
             replaced_workload: false,
             own_cores: Vec::new(),
         };
-        // Before any key that a later format may have added is called unknown.
+        // This comes first, so that a later format is not refused for its unknown keys.
         if let Some(version) =
             config.value["version"].as_u64().filter(|&v| v > u64::from(FORMAT_VERSION))
         {
@@ -124,8 +124,8 @@ impl Config {
     }
 
     /// Replaces the workload with a trace, as `--trace` does; `-` is standard input. The warm-up,
-    /// the seed and the tenants' order, functions, priorities and weights stay, so
-    /// that a saved workload replays as it ran.
+    /// the seed and the tenants' order, functions, priorities and weights stay, so that a saved
+    /// workload replays as it ran.
     pub fn use_trace(&mut self, file: impl AsRef<Path>) {
         self.value["workload"] = replace::with_trace(&self.value["workload"], file.as_ref());
         self.replaced_workload = true;

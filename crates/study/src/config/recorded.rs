@@ -77,7 +77,7 @@ fn columns(keys: &ColumnSettings, kind: Kind) -> Result<Vec<(Role, Column)>, Pro
     Ok(roles.into_iter().filter_map(|(role, key)| Some((role, column(key.as_ref()?)))).collect())
 }
 
-/// Those of `tenant_names` in its order, and then the others of `tenants`.
+/// The tenants of `tenant_names` in that order, and then any others that `tenants` describes.
 fn tenants(keys: &mut WorkloadSettings, kind: Kind, chip: &Chip) -> Result<Vec<Entry>, Problem> {
     let listed = keys.tenant_names.as_deref().unwrap_or_default();
     let mut entries: Vec<Entry> = Vec::new();

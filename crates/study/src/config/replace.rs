@@ -45,7 +45,7 @@ fn with_file(old: &Value, key: &str, file: &Path, also_kept: &[&str]) -> Value {
     workload
 }
 
-/// The paths that say in another way what `path` says, so that setting it replaces them.
+/// The alternatives to `path`, which setting it removes: `duration_us` replaces `packets`, say.
 pub(super) fn rivals(path: &str) -> Vec<String> {
     let Some((section, key)) = path.rsplit_once('.') else { return Vec::new() };
     let ways: &[&str] = match section {

@@ -48,7 +48,8 @@ fn visit(schema: &mut Value, change: &dyn Fn(&mut Map<String, Value>)) {
     change(node);
 }
 
-/// An optional key is left out, not null; and a Rust type's width becomes a plain maximum.
+/// Makes a derived schema plainer: an optional key may be left out but not null, and the format
+/// `uint32` becomes a maximum.
 fn tidy(node: &mut Map<String, Value>) {
     if let Some(Value::Array(types)) = node.get("type") {
         node["type"] = types[0].clone();

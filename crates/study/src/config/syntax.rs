@@ -76,7 +76,8 @@ impl Reader {
                 limits::NESTING
             ));
         }
-        // Cut short, since a valid path is, and a long key must not be copied for each of its items.
+        // Paths are cut short, so that a very long key is not copied for each item inside it. Every
+        // valid path is short enough to stay whole.
         let child = |name: &str| {
             excerpt(if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") })
         };

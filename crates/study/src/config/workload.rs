@@ -68,12 +68,12 @@ fn check_total_blocks(blocks: u64, recipe: &Recipe, chip: &Chip) -> Result<(), P
 }
 
 impl Recipe {
-    /// Whether it is known beforehand that the packets name no cores. A trace may go either way.
+    /// Whether the packets are sure to name no cores. False for a trace, which is not yet read.
     pub(crate) fn needs_placement(&self) -> bool {
         matches!(self, Self::Tenants { .. } | Self::Recorded(Recording { kind: Kind::Log, .. }))
     }
 
-    /// Where it is known beforehand.
+    /// The number of packets, if it is known before the run.
     pub(crate) fn packets(&self) -> Option<u64> {
         let packets = match *self {
             Self::Generated(Traffic { packets, .. }) | Self::Tenants { packets, .. } => packets,

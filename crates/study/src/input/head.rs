@@ -79,8 +79,8 @@ impl<'a> Head<'a> {
         })
     }
 
-    /// Each line that could be a row, cut where no header says how. A comma may be a decimal mark,
-    /// and a space part of anything, so any other separator goes before these.
+    /// Each line that could be a row, cut at the separator that it seems to have. Commas and spaces
+    /// are tried last, since a comma may be a decimal mark and a space may be inside a cell.
     pub(crate) fn rows(&self) -> impl Iterator<Item = Candidate> {
         self.texts().map(|(line, text)| {
             let separator = b"|\t;, ".iter().copied().find(|mark| text.as_bytes().contains(mark));

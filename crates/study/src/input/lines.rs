@@ -30,7 +30,8 @@ impl<'a> Lines<'a> {
         Ok(Self::over(name, Box::new(text), encoding, limits::LINE_BYTES))
     }
 
-    /// Of what [`read_text`](super::read_text) gave, which needs no limit on a line.
+    /// The lines of text that [`read_text`](super::read_text) gave. It is already in memory, so a
+    /// line may have any length.
     pub(crate) fn of_text(name: &str, text: &'a str) -> Self {
         Self::over(name, Box::new(text.as_bytes()), Encoding::AsFirstRelease, usize::MAX)
     }
@@ -58,7 +59,7 @@ impl<'a> Lines<'a> {
         &self.text
     }
 
-    /// Of the current line, from 1.
+    /// The number of the current line, from 1.
     pub(crate) fn number(&self) -> u64 {
         self.number
     }

@@ -101,7 +101,8 @@ impl Content {
     }
 
     fn foreign_kind(&self) -> Option<String> {
-        // Some kinds are known by two letters, with which a title could begin too.
+        // Some kinds have a signature of only two letters, and a title could begin with those. So
+        // the file must also hold a byte that text does not.
         let is_binary = self.first.iter().any(|&byte| byte < b'\t');
         Some(match infer::get(&self.first).filter(|_| is_binary)?.extension() {
             "zip" | "xlsx" | "xls" | "ods" | "doc" | "msi" => {

@@ -33,7 +33,8 @@ pub(super) struct Labels<'a> {
     chip: &'a Chip,
     entries: &'a [Entry],
     names: Vec<String>,
-    /// By the composed form of the name, and by each spelling that a cell had.
+    /// Each tenant's number, by its normalised (NFC) name. `spellings` has the same by the exact
+    /// text of cells, which spares normalising every row.
     ids: HashMap<String, TenantId>,
     spellings: HashMap<String, TenantId>,
     /// A cipher and an operation as they were written, and their function.
@@ -112,7 +113,7 @@ impl<'a> Labels<'a> {
             cipher = if cipher.is_empty() { &entry.cipher } else { cipher };
             operation = if operation.is_empty() { &entry.operation } else { operation };
         }
-        // Not `==`: its `memcmp` is slow on empty text, and took two fifths of a log's time.
+        // `==` calls `memcmp`, which is slow on empty text: it costs two fifths of a log's time.
         let is = |known: &str, given: &str| known.bytes().eq(given.bytes());
         let known =
             self.functions.iter().find(|known| is(&known.0, cipher) && is(&known.1, operation));

@@ -7,8 +7,8 @@ use crate::error::excerpt;
 use crate::number;
 use crate::spelling::spelled;
 
-/// From any origin. Nanoseconds since 1970 keep every digit, and the noise in the last digits of a
-/// printed float is rounded away.
+/// A time, counted from any origin. The type is wide enough for every digit of nanoseconds since
+/// 1970, and the unit coarse enough to round away the noise of a printed float.
 pub(super) type Picoseconds = i128;
 
 /// The unit of the times in a log or a trace.
@@ -53,7 +53,7 @@ impl TimeUnit {
     }
 }
 
-/// Times of two forms have no common origin.
+/// How a time is written. One column must keep to one form, since their origins differ.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     Number,
@@ -67,7 +67,7 @@ impl Form {
     }
 }
 
-/// Reads one column, and holds its cells to the form and the decimal mark of those before.
+/// Reads one column. Each cell must have the form and the decimal mark of the cells above it.
 pub(super) struct Times {
     unit: Option<TimeUnit>,
     separator: u8,

@@ -34,7 +34,7 @@ struct Others<'a> {
 }
 
 impl Others<'_> {
-    /// Fills `items` with the next that belong to others, if any arrive in time.
+    /// Fills `items` with the other tenants' next packets or requests, until the arrivals end.
     fn sift<T>(
         &mut self,
         items: &mut Vec<T>,

@@ -34,7 +34,7 @@ impl Scenario {
 
     pub(super) fn config_warnings(&self, has_tenants: bool, names_cores: bool) -> Vec<String> {
         let mut warnings = [self.caveats(), self.warnings.clone()].concat();
-        // These two are not refused, so that a tenants' config can replay a trace.
+        // These are warnings and not errors, so that a config with tenants can replay a trace.
         let placement = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
         if placement.is_some() && names_cores {
             warnings.push(

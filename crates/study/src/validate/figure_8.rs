@@ -33,8 +33,9 @@ const ROWS: [(&str, Tracker, &str); 3] = [
     ),
 ];
 
-const RESTORED: &str = "The copy of the figure has lost a few cells, which are restored from their \
-    neighbours, and shows obuffer_tracker as 0100 in cycle 10, against its own data row.";
+const RESTORED: &str = "The figure's text, as extracted from the paper, lacks a few cells, which are \
+    restored from their neighbours. It also shows obuffer_tracker as 0100 in cycle 10, against its \
+    own data row.";
 
 #[derive(Default)]
 struct Waveform([Vec<String>; ROWS.len()]);

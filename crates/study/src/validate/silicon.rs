@@ -29,7 +29,8 @@ struct Run {
     row: &'static Row,
     gbps: f64,
     estimate: Estimate,
-    /// Its rate is that of ten cores that are never short of work, by UpWB's own figures.
+    /// Whether its rate is within 1% of what UpWB's Table 4 gives for ten cores that are never
+    /// idle.
     as_understood: bool,
 }
 
@@ -65,7 +66,7 @@ fn throughput(name: &str, published: f64, simulated: f64) -> Check {
     Check::near(SOURCE, format!("silicon, {name}"), "Gbit/s", published, simulated, 0.05)
 }
 
-/// Never a match: a quotient is not reproduced while its numerator is not.
+/// Never a match: throughput per watt is not reproduced as long as the throughput is not.
 fn efficiency(name: &str, published: f64, simulated: f64) -> Check {
     Check::claim(SOURCE, format!("silicon per watt, {name}"), published, simulated, false)
         .in_unit("Gbit/s/W")

@@ -5,7 +5,6 @@ use wbsim_hardware::{FtpCore, FtpParams, Handover, Multiplier, Operation};
 
 use super::unit::{Flag, Unit, no_effect};
 use crate::commands::cipher::linear::LinearArgs;
-use crate::commands::ftp::flag_error;
 use crate::failure::{Failure, Result};
 use crate::flags::one_of;
 use crate::hex_text;
@@ -95,17 +94,18 @@ impl CoreArgs {
             _ => {}
         }
 
-        let mut core = FtpCore::new(&params).map_err(flag_error)?;
+        let mut core = FtpCore::new(&params).map_err(Failure::bad_flag)?;
         let cipher = self.linear.adjust(core.cipher().clone())?;
         if self.linear.modulus.is_some() {
-            core = core.with_modulus(cipher.matrix().field().modulus()).map_err(flag_error)?;
+            core =
+                core.with_modulus(cipher.matrix().field().modulus()).map_err(Failure::bad_flag)?;
         }
         if self.linear.matrix.is_some() {
-            core = core.with_matrix(cipher.matrix().entries()).map_err(flag_error)?;
+            core = core.with_matrix(cipher.matrix().entries()).map_err(Failure::bad_flag)?;
         }
         if let Some(text) = &self.closing_aes_key {
             let key = hex_text::key("--closing-aes-key", text)?;
-            core = core.with_closing_aes_key(&key).map_err(flag_error)?;
+            core = core.with_closing_aes_key(&key).map_err(Failure::bad_flag)?;
         }
         Ok(core)
     }

@@ -13,8 +13,9 @@ use super::{columns, linear};
 use crate::layers::Job;
 use crate::{Algorithm, Direction};
 
-/// Whether this is faster than registers of 32 bytes. Here a few blocks take as long as 64. There,
-/// rounds that are AES instructions run on no more registers than the blocks fill.
+/// Whether GFNI is faster for this job than the code for 32-byte registers. With GFNI a few blocks
+/// take as long as 64. The other code runs its AES instructions on only as many registers as the
+/// blocks fill, so it wins on short input.
 pub(super) fn pays(job: &Job<'_>, bytes: usize) -> bool {
     let by_aes = match job.params.algorithm() {
         Algorithm::Spnbox8 | Algorithm::Warx16 => false,
@@ -26,7 +27,7 @@ pub(super) fn pays(job: &Job<'_>, bytes: usize) -> bool {
 
 pub(super) struct Gfni<'a> {
     job: &'a Job<'a>,
-    /// For one byte only: the whole S-box.
+    /// The whole S-box, if elements have one byte.
     table: [Zmm; 4],
     /// For S-box 0, 1 and 2, where the rounds need them.
     keys: [PreparedKeys; 3],

@@ -62,7 +62,8 @@ pub(super) fn hadamard<const W: usize>(planes: &mut Planes<Zmm>) {
     sum_supersets(outputs);
 }
 
-/// Its own inverse.
+/// Replaces each element by the sum of those whose indices contain its own. Doing so twice restores
+/// them.
 #[inline(always)]
 fn sum_supersets<const W: usize>(elements: &mut [[Zmm; W]]) {
     fold_in(elements, 1);

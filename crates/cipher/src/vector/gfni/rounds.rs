@@ -70,7 +70,7 @@ impl PreparedKeys {
         Self(Zeroizing::new(keys.iter().map(spread).collect()))
     }
 
-    /// From `k[1]` on.
+    /// The keys from `k[1]` on, with the S-box's constant folded in.
     #[inline(always)]
     pub(super) fn for_mixing<const W: usize>(
         direction: Direction,

@@ -8,13 +8,14 @@ use super::line::{Line, Result, quoted, suggestion};
 use super::{Address, Assembled, Memory, Operation, Program, Rotation, Statement};
 
 const MOST_INSTRUCTIONS: usize = 65_536;
-/// Of `in`, and of `out`.
+/// The most `in` instructions of a program, and also the most `out` instructions.
 const MOST_TRANSFERS: usize = 256;
 
 const KEYWORDS: [&str; 9] =
     ["in", "out", "add", "sub", "xor", "inc", "mov", ".const", ".word_bits"];
 
-/// The constant that `mov` XORs with, since the ALU cannot pass a value by. No text can name it.
+/// The name of a cell of zeros. The ALU cannot copy a value, so `mov` is an XOR with this cell. The
+/// name is empty, so no program can use it.
 const ZERO: &str = "";
 
 struct Cell<'a> {
@@ -23,7 +24,7 @@ struct Cell<'a> {
 }
 
 struct Assembler<'a> {
-    /// By address.
+    /// The named cells, in the order of their addresses.
     cells: Vec<Cell<'a>>,
     program: Assembled,
 }

@@ -37,7 +37,7 @@ pub(super) const ADDRESS_A: Field = Field { lowest: 0, bits: 6 };
 pub(super) const IO_IN: usize = 0b01;
 pub(super) const IO_OUT: usize = 0b10;
 
-/// By their codes.
+/// The operations, in the order of their codes.
 pub(super) const OPERATIONS: [Operation; 4] =
     [Operation::Xor, Operation::Add, Operation::Increment, Operation::Subtract];
 

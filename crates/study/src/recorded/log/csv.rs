@@ -37,8 +37,8 @@ impl Csv {
     }
 }
 
-/// The header, or the first row of a log without one, and which of the two it is. Where neither
-/// has the required columns, the line whose columns an error should list.
+/// The top line of the table, and whether it is a header or already a row. If no line has the
+/// required columns, it is the likeliest header, so that the error can list its columns.
 fn top_line(head: &Head<'_>, chosen: &Chosen) -> (Candidate, bool) {
     let place =
         |role: Role, cells: &[String]| roles::candidates(role, chosen, cells).first().copied();
@@ -63,7 +63,8 @@ fn top_line(head: &Head<'_>, chosen: &Chosen) -> (Candidate, bool) {
         return above.filter(fits).map_or((row, false), |header| (header, true));
     }
 
-    // The words of a title or a comment can pass for names, so these need numbers under them.
+    // A title or a comment may happen to contain the names of columns. So a line that is cut at
+    // spaces, or is a comment, counts as the header only if there are numbers under it.
     let is_sure = |header: &Candidate| header.separator != b' ' && !header.in_comment;
     let headers = || head.headers_above(u64::MAX).filter(|header| found(&header.cells) == 2);
     let is_borne_out = |header: &Candidate| numbers(&header.cells, &head.row_under(header)) == 2;

@@ -1,6 +1,6 @@
 //! What every source of a log gives, whatever its format.
 
-use crate::error::excerpt;
+use crate::error::quoted_cell;
 use crate::number;
 use crate::recorded::time::Picoseconds;
 
@@ -51,8 +51,7 @@ pub(crate) trait Rows {
 #[inline]
 pub(super) fn size(cell: &str, separator: u8) -> Result<u64, String> {
     number::whole(cell.as_bytes(), separator).map_err(|hint| {
-        let found =
-            if cell.is_empty() { "nothing".to_owned() } else { format!("`{}`", excerpt(cell)) };
+        let found = quoted_cell(cell);
         let colon = if hint.is_empty() { "" } else { ": " };
         format!("bytes: found {found}, expected a whole number{colon}{hint}")
     })

@@ -112,7 +112,7 @@ fn assign(names: &[String], recording: &Recording) -> Result<Places, String> {
             }
         };
     }
-    // A trace may leave its cores out, but must not lose them to a slip.
+    // A trace may have no `core` column, but a misspelt one must not silently turn on placement.
     let unused = (0..names.len()).filter(|&at| !places.uses(at)).map(|at| names[at].clone());
     let is_unsaid =
         places[Role::Core].is_none() && columns::chosen(&recording.columns, Role::Core).is_none();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use wbsim_sim::{Chip, FunctionId, Packet};
 
-use crate::error::excerpt;
+use crate::error::{excerpt, quoted_cell};
 use crate::input::Table;
 use crate::recorded::clock::Clock;
 use crate::recorded::columns::{self, Places, Role};
@@ -27,7 +27,7 @@ enum Arrivals {
     Cycles {
         latest: u64,
     },
-    /// With the first time, which is cycle 0, and the latest.
+    /// Times in a unit. `span` holds the first, which becomes cycle 0, and the latest.
     Times {
         times: Times,
         span: Option<(Picoseconds, Picoseconds)>,
@@ -137,7 +137,7 @@ impl<'a> PacketMaker<'a> {
         }
     }
 
-    /// What a row leaves out is as the core's first function has it.
+    /// The function that a row asks of its core. An empty cell means the core's first function.
     fn function_of_core(
         &self,
         core: usize,
@@ -176,7 +176,7 @@ fn within(
 
 #[cold]
 fn refusal(name: &str, cell: &str, range: RangeInclusive<u64>, why: &str) -> String {
-    let found = if cell.is_empty() { "nothing".to_owned() } else { format!("`{}`", excerpt(cell)) };
+    let found = quoted_cell(cell);
     let why = if why.is_empty() { String::new() } else { format!(": {why}") };
     format!(
         "{name}: found {found}, expected a whole number from {} to {}{why}",

@@ -1,7 +1,7 @@
 //! The ARX engines against the Pi-Cipher slides, which print throughputs and clocks but no cycles.
 //!
-//! The slides' figures fit whole cycle counts if a star is its eight input words and a Gbps is
-//! 1024 Mbps. Their tables have lost their headers in our copy, so the order of engines is inferred.
+//! The slides' figures fit whole cycle counts if a star is its eight input words and a Gbps is 1024
+//! Mbps. Their tables have no legible headers, so the order of the engines is inferred.
 
 use wbsim_engines::ArxVariant::{Double, Ppe, Quad, Single};
 use wbsim_engines::{ArxCore, ArxParams, ArxVariant, stepped_cycles};
