@@ -3,7 +3,7 @@
 //! Each is a [`Core`](wbsim_hardware::Core) in four parts: a closed formula for its cycles, a
 //! sequencer that steps them, a datapath that follows the sequencer, and a plain function for the
 //! result. The sequencer never reads the formula, and the datapath never calls the plain function,
-//! so each pair checks the other's work.
+//! so both are independent checks.
 //!
 //! ```
 //! use wbsim_engines::{AesCore, AesParams, stepped_cycles};
