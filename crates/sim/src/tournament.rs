@@ -70,3 +70,27 @@ impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
         rivals[0]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Tournament;
+
+    #[test]
+    fn it_finds_the_least_at_every_depth() {
+        for count in [1, 4, 5, 16, 17, 70] {
+            let mut values: Vec<usize> = (0..count).map(|place| place * 37 % 101).collect();
+            let mut tree = Tournament::<usize, 4>::new(values.iter().copied(), usize::MAX);
+            for step in 0..500 {
+                let place = step * 13 % count;
+                if step % 3 == 0 {
+                    values[place] /= 2;
+                    tree.lower(place, |value| value / 2);
+                } else {
+                    values[place] = step * 7919 % 1009;
+                    tree.set(place, values[place]);
+                }
+                assert_eq!(Some(&tree.least()), values.iter().min(), "{count} values, step {step}");
+            }
+        }
+    }
+}

@@ -112,3 +112,24 @@ impl<T: Copy + Ord> Timeline<T> {
         self.next = self.next_in_list();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Timeline;
+
+    #[test]
+    fn entries_come_out_earliest_first_however_far_out_of_order() {
+        let (mut timeline, mut waiting) = (Timeline::new(), Vec::new());
+        for now in 0..2000 {
+            let entry = (now + now * 7919 % 101, now);
+            timeline.add(entry.0, entry.1);
+            waiting.push(entry);
+            while timeline.next() <= now {
+                let earliest = (timeline.next(), timeline.pop());
+                assert!(waiting.contains(&earliest) && earliest.0 == now);
+                waiting.retain(|&other| other != earliest);
+            }
+            assert!(waiting.iter().all(|entry| entry.0 > now));
+        }
+    }
+}
