@@ -6,7 +6,7 @@
 #include "main.h"
 
 // A slot is full while more packets have been put in than taken out. Each count has one writer.
-struct Slot {
+struct Buffer {
     sc_signal<uint64_t> put, taken;
 
     bool full() const { return put.read() != taken.read(); }
@@ -14,7 +14,7 @@ struct Slot {
 
 SC_MODULE(Core) {
     sc_in<bool> clock;
-    Slot input, output;
+    Buffer input, output;
     // High in the cycle in which the last beat of this core's result leaves.
     sc_signal<bool> last_beat;
 
@@ -63,7 +63,7 @@ SC_MODULE(Chip) {
     }
 
     void dispatch() {
-        Slot& slot = cores[loaded % setup.cores].input;
+        Buffer& slot = cores[loaded % setup.cores].input;
         if (loaded == setup.packets || slot.full() || ++beats_in < setup.blocks) return;
         slot.put = slot.put + 1;
         beats_in = 0;

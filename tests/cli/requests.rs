@@ -184,3 +184,39 @@ fn bad_values_are_refused_with_their_cause() {
     cbc.refused("run c.json", &["request_bytes: found 129", "at most 128", "CBC"]);
     cbc.ok("run c.json --set cores.0.operation=decrypt --set workload.tenants.0.operation=decrypt");
 }
+
+fn beside_a_closed_loop() -> Sandbox {
+    sandbox_with(
+        &json!({ "cores": [{ "count": 2, "cipher": "spnbox-32" }], "workload": { "duration_us": 2000, "tenants": [
+        { "name": "calls", "queue_depth": 8, "request_bytes": 64, "priority": 1 },
+        { "name": "bulk", "rate_gbps": 1, "request_bytes": 1024 },
+    ] } }),
+    )
+}
+
+#[test]
+fn explain_does_not_recommend_a_change_that_starves_another_tenant() {
+    let text = beside_a_closed_loop().ok("explain c.json --metric tenants.calls.latency_p99_us");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains("scheduler.arbitration=priority gives"), "{text}");
+    assert!(!text.contains("best change to the chip is scheduler.arbitration=priority"), "{text}");
+}
+
+#[test]
+fn capacity_beside_a_closed_loop_leads_with_the_open_loops() {
+    let text = beside_a_closed_loop().ok("capacity c.json");
+    assert!(text.starts_with("The chip saturates at the open loops' rates times "), "{text}");
+}
+
+#[test]
+fn a_tenants_unknown_function_gets_advice_that_can_be_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.refused(
+        "run requests --set workload.tenants.0.cipher=spnbox",
+        &["Did you mean `spnbox-32`?"],
+    );
+    sandbox.refused(
+        "run requests --set workload.tenants.0.operation=decrypt",
+        &["give `operation` one of encrypt"],
+    );
+}

@@ -11,6 +11,15 @@ use crate::table::{Cell, Table};
 pub fn finding(capacity: &Capacity) -> Vec<String> {
     let bounds: Vec<String> = capacity.bounds.iter().map(ToString::to_string).collect();
     let bounds = bounds.join(" and ");
+    let workload = &capacity.config["workload"];
+    let mut tenants = workload["tenants"].as_array().into_iter().flatten();
+    let has_closed_loop = tenants.any(|tenant| tenant["queue_depth"].is_number());
+    // A closed loop sends more as the others send less, so beside one the total can fall with the load.
+    let load = |gbps: Option<f64>, scale: f64| match gbps {
+        _ if has_closed_loop => format!("the open loops' rates times {scale} (load_scale)"),
+        Some(gbps) => format!("{} Gbit/s (load_scale {scale})", rounded(gbps)),
+        None => format!("load_scale {scale}"),
+    };
     let mut sentences = Vec::new();
     match capacity.load_scale {
         _ if bounds.is_empty() => {}
@@ -35,7 +44,6 @@ pub fn finding(capacity: &Capacity) -> Vec<String> {
         None => format!("{it} is overloaded at every load that was tried."),
     });
     sentences.extend(capacity.too_few.iter().map(|too_few| format!("Caution: {too_few}.")));
-    let workload = &capacity.config["workload"];
     let recording = [("requests", "log"), ("trace", "trace")];
     if let Some((_, file)) = recording.into_iter().find(|(key, _)| workload[key].is_string()) {
         sentences.push(format!(
@@ -44,19 +52,14 @@ pub fn finding(capacity: &Capacity) -> Vec<String> {
              run or a busier day needs a {file} of its own."
         ));
     }
-    let mut tenants = workload["tenants"].as_array().into_iter().flatten();
-    if tenants.any(|tenant| tenant["queue_depth"].is_number()) {
-        sentences
-            .push("The rates include the closed loops, which load_scale does not change.".into());
+    if has_closed_loop {
+        sentences.push(
+            "The closed loops stay as they are, and take what the others leave. The table's rates \
+             include them."
+                .into(),
+        );
     }
     sentences
-}
-
-fn load(gbps: Option<f64>, scale: f64) -> String {
-    match gbps {
-        Some(gbps) => format!("{} Gbit/s (load_scale {scale})", rounded(gbps)),
-        None => format!("load_scale {scale}"),
-    }
 }
 
 /// How the lightest load that has figures misses the bounds.

@@ -25,7 +25,9 @@ pub fn finding(explanation: &Explanation) -> Vec<String> {
         let tenant = best.without_tenant.as_deref().unwrap_or_default();
         sentences.push(format!("Without {tenant} it is {}.", outcome(best)));
     }
-    sentences.push(match changes.iter().filter(helps).find(|change| change.set.is_some()) {
+    let to_the_chip = || changes.iter().filter(helps).filter(|change| change.set.is_some());
+    let overloads = |change: &&Change| change.overloaded && !explanation.overloaded;
+    sentences.push(match to_the_chip().find(|change| !overloads(change)) {
         Some(best) => {
             let cost = match best.area_mm2.zip(explanation.area_mm2) {
                 Some((new, old)) if new != old => {
@@ -35,8 +37,18 @@ pub fn finding(explanation: &Explanation) -> Vec<String> {
             };
             format!("The best change to the chip is {}: {}{cost}.", best.label, outcome(best))
         }
+        None if to_the_chip().next().is_some() => {
+            "No one change to the chip improves it by 1% and keeps up with the load.".to_owned()
+        }
         None => "No one change to the chip improves it by 1%.".to_owned(),
     });
+    if let Some(harmful) = to_the_chip().next().filter(overloads) {
+        sentences.push(format!(
+            "{} gives {}, but some tenant's queue then grows without end.",
+            harmful.label,
+            outcome(harmful)
+        ));
+    }
     if explanation.overloaded {
         sentences.push(
             "The chip is offered more than it can take, so its latencies only measure the length of \

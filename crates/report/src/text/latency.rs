@@ -87,7 +87,7 @@ fn too_few(report: &Report) -> Option<String> {
     let of_tenants = summary
         .tenants
         .iter()
-        .filter(|tenant| tenant.requests > 0)
+        .filter(|tenant| tenant.requests > 0 && !tenant.starved)
         .filter_map(|tenant| shortfall(tenant.sample));
     let whose = if shortfall(summary.sample).is_some() { "p99" } else { "a p99 marked ?" };
     let factor = of_tenants.chain(shortfall(summary.sample)).reduce(f64::max)?;
@@ -109,8 +109,8 @@ pub fn tenants(report: &Report) -> Option<Table> {
             }
             None => Cell::text(""),
         };
-        let mark =
-            if shortfall(tenant.sample).is_some() && !report.summary.overloaded { "?" } else { "" };
+        let is_steady = !report.summary.overloaded && !tenant.starved;
+        let mark = if is_steady && shortfall(tenant.sample).is_some() { "?" } else { "" };
         table.push([
             Cell::text(&tenant.name),
             Cell::number(tenant.requests),

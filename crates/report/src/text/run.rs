@@ -59,7 +59,9 @@ fn bottleneck(report: &Report) -> String {
                 equals => format!("core {number}, one of {equals} with the most work"),
             }
         }
-        Resource::InputBus => "the input bus, with the buffers that it fills".to_owned(),
+        Resource::InputBus => {
+            "the way in: the input bus, or too few input slots at the cores".to_owned()
+        }
         Resource::OutputBus => "the output bus".to_owned(),
         Resource::Link => "the host link".to_owned(),
         Resource::Ordering => {

@@ -53,7 +53,16 @@ pub(crate) fn find_function<'c>(
         .find(|f| names::same(&f.cipher, cipher) && names::same(&f.operation, operation))
         .ok_or_else(|| {
             let wanted = crate::error::excerpt(format!("{cipher} {operation}"));
-            let known: Vec<String> = chip.functions().map(ToString::to_string).collect();
-            format!("no core runs {wanted}; {}", names::expected_one_of(&wanted, &known))
+            let of_cipher = chip.functions().filter(|f| names::same(&f.cipher, cipher));
+            let operations: Vec<&str> = of_cipher.map(|f| &f.operation[..]).collect();
+            if !operations.is_empty() {
+                return format!(
+                    "no core runs {wanted}; give `operation` one of {}",
+                    operations.join(", ")
+                );
+            }
+            let mut ciphers: Vec<&str> = chip.functions().map(|f| &f.cipher[..]).collect();
+            ciphers.dedup();
+            format!("no core runs {wanted}; {}", names::expected_one_of(cipher, &ciphers))
         })
 }

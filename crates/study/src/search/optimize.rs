@@ -80,10 +80,13 @@ impl Search {
             |aim: &Objective| valid.iter().any(|point| aim.cost(results, point).is_some());
         let all_overflowed = valid.iter().all(|point| results.overflowed(point));
         if let Some(aim) = trade_off.iter().find(|aim| !is_known(aim) && !all_overflowed) {
-            return Err(Error::input(format!(
-                "no point has a value for {}; a single run shows what this chip has",
-                aim.metric
-            )));
+            let hint = match metrics::is_estimate(&aim.metric) {
+                true => {
+                    "some engines have no estimate until the technology file gives their area, and a single run names them"
+                }
+                false => "a single run shows what this chip has",
+            };
+            return Err(Error::input(format!("no point has a value for {}; {hint}", aim.metric)));
         }
         if trade_off.len() == 1 {
             trade_off.extend(natural_counterparts(&objective).into_iter().find(is_known));

@@ -74,7 +74,7 @@ impl fmt::Display for TooFew {
         write!(
             f,
             "{} rests on too few independent arrivals; run at least {} times as long, which is {} \
-             requests",
+             requests, generated or logged",
             self.metric, self.times_as_long, self.requests_needed
         )
     }

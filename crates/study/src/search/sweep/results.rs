@@ -199,7 +199,12 @@ impl Results {
     fn unlike_packets(&self) -> Option<String> {
         let size = |point: &Point| {
             let figure = |name: &str| self.figure(point, name).number();
-            figure("offered_gbps").and(Some(figure("blocks")? / figure("packets")?))
+            // Requests of several packets have their own sizes, whatever the batch.
+            let are_packets =
+                figure("requests").is_none_or(|count| Some(count) == figure("packets"));
+            figure("offered_gbps")
+                .filter(|_| are_packets)
+                .and(Some(figure("blocks")? / figure("packets")?))
         };
         let sizes = || self.points.iter().filter_map(size);
         let (least, most) = (sizes().reduce(f64::min)?, sizes().reduce(f64::max)?);
@@ -207,7 +212,7 @@ impl Results {
         (most > 1.1 * least && !is_meant).then(|| {
             format!(
                 "packets average from {least:.1} to {most:.1} blocks over the points, so their latencies are \
-                 not like for like; give the workload `blocks`"
+                 not like for like; give the workload or its tenants `blocks`"
             )
         })
     }
