@@ -220,3 +220,14 @@ fn a_tenants_unknown_function_gets_advice_that_can_be_typed() {
         &["give `operation` one of encrypt"],
     );
 }
+
+#[test]
+fn cycles_of_a_request_log_are_not_taken_for_times_and_a_count_does_not_lengthen_a_log() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run figure-8 --request-log own.csv");
+    sandbox.refused("run siwb --requests own.csv", &["own.csv, line 1", "times are cycles"]);
+    sandbox.refused("run own.csv", &["a log or a trace is given beside one"]);
+    sandbox.write("log.csv", "time_us,bytes\n0,64\n1,64\n");
+    let warnings = sandbox.warnings("run siwb --requests log.csv --set workload.request_count=3");
+    assert!(warnings.contains("request_count is 3, but the run ended after 2"), "{warnings}");
+}

@@ -18,8 +18,9 @@ pub(crate) const NAME_CHARS: usize = 200;
 pub const PACKETS: u64 = 1_000_000_000_000;
 /// Points of a sweep or a search.
 pub(crate) const SWEEP_POINTS: u64 = 250_000;
-/// Points times metrics. It keeps a sweep in memory, and its file within [`RESULTS_BYTES`].
-pub(crate) const SWEEP_FIGURES: u64 = 30_000_000;
+/// Points times the metrics that wbsim 0.1 had, so that a new metric refuses no sweep that ran
+/// before. It keeps a sweep in memory, and its file within [`RESULTS_BYTES`].
+pub(crate) const SWEEP_FIGURES: u64 = 10_000_000;
 /// Paths that a sweep varies.
 pub(crate) const SWEEP_AXES: usize = 16;
 /// Seeds for each point.

@@ -220,6 +220,11 @@ pub fn all<'t>(tenants: impl IntoIterator<Item = &'t str>) -> Vec<String> {
     [first, &of_tenants(first_of_each), later, &of_tenants(later_of_each)].concat()
 }
 
+/// How many of [`all`] the metrics wbsim 0.1 had, with so many tenants.
+pub(crate) fn first_release_count(tenants: usize) -> usize {
+    FIRST_RELEASE_OF_THE_CHIP + FIRST_RELEASE_OF_A_TENANT * tenants
+}
+
 /// Every metric of a report, with its name.
 pub fn of_report(report: &Report) -> Vec<(String, Figure)> {
     let names = all(report.summary.tenants.iter().map(|tenant| tenant.name.as_str()));
@@ -276,7 +281,13 @@ pub fn find<'k>(typed: &str, known: &'k [String]) -> Result<&'k str, Error> {
     let exact = known.iter().find(|name| *name == typed);
     let found = exact.or_else(|| known.iter().find(|name| names::same(name, typed)));
     let unknown = || {
-        Error::input(format!("unknown metric `{typed}`; {}", names::expected_one_of(typed, known)))
+        // The list is long, so the suggestion goes before it.
+        let nearest = names::nearest(typed, known.iter().map(String::as_str));
+        let hint = nearest.map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
+        Error::input(format!(
+            "unknown metric `{typed}`.{hint} The metrics are {}",
+            known.join(", ")
+        ))
     };
     found.map(String::as_str).ok_or_else(unknown)
 }

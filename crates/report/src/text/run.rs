@@ -5,6 +5,7 @@ use wbsim_study::{Report, metrics};
 
 pub use super::latency::{breakdown, tenants};
 use super::{latency, plural, rounded, wrapped};
+use crate::numbers::percent;
 use crate::table::{Cell, Table};
 
 /// Past this many, equal cores share a row, and further rows are left to JSON.
@@ -24,9 +25,9 @@ pub fn title(report: &Report) -> String {
 pub fn finding(report: &Report) -> String {
     let summary = &report.summary;
     let load = format!(
-        "{} Gbit/s at {:.1}% utilization",
+        "{} Gbit/s at {} utilization",
         rounded(summary.throughput_gbps),
-        summary.utilization * 100.0
+        percent(summary.utilization)
     );
     let limit = format!("The bottleneck is {}.", bottleneck(report));
     match (summary.overloaded, summary.offered_gbps) {
@@ -96,7 +97,7 @@ pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
     let warmup = summary.measured.map(|measured| summary.packets.saturating_sub(measured.packets));
     let mut facts = vec![
         ("Throughput", format!("{} Gbit/s{offered}", rounded(summary.throughput_gbps),)),
-        ("Utilization", format!("{:.1}%", summary.utilization * 100.0)),
+        ("Utilization", percent(summary.utilization)),
         (
             "Cycles",
             format!(

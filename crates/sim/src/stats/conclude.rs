@@ -11,7 +11,7 @@ use crate::Error;
 use crate::job::{Owner, owner};
 use crate::workload::ClosedLoop;
 
-/// A tenant counts as starved only beside one whose requests wait this many times less.
+/// A tenant counts as starved only beside one that waits this many times less.
 const STARVED_RATIO: f64 = 10.0;
 
 impl Statistics<'_> {
@@ -141,12 +141,17 @@ impl Statistics<'_> {
     fn mark_the_starved(&self, tenants: &mut [TenantSummary], longest_transit: u64) {
         let waiting = |tenant: &TenantSummary| Some(tenant.breakdown?.mean.waiting());
         let least = tenants.iter().filter_map(waiting).fold(f64::MAX, f64::min);
+        let served = tenants.iter().filter(|tenant| tenant.requests > 0);
+        let least_unserved = served.map(|tenant| tenant.longest_unserved_cycles).min().unwrap_or(0);
         // In a short run, one passage through the chip is itself a large share of the time.
         let long =
             ((self.times.end - self.times.origin) / 4).max(longest_transit.saturating_mul(10));
         for tenant in tenants {
-            tenant.starved = (tenant.overloaded || tenant.longest_unserved_cycles > long)
-                && waiting(tenant).is_some_and(|own| own > STARVED_RATIO * least);
+            let unserved = tenant.longest_unserved_cycles;
+            let waits_more = waiting(tenant).is_some_and(|own| own > STARVED_RATIO * least);
+            let is_passed_over = unserved as f64 > STARVED_RATIO * least_unserved as f64;
+            tenant.starved =
+                (tenant.overloaded && waits_more) || (unserved > long && is_passed_over);
         }
     }
 

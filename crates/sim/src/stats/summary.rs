@@ -158,8 +158,8 @@ pub struct TenantSummary {
     /// Its waiting work kept growing, so its latency grows with the run's length.
     #[serde(default)]
     pub overloaded: bool,
-    /// It was overloaded, or went unserved for a quarter of the run, while some other tenant waited
-    /// less than a tenth as long.
+    /// It was overloaded, or went unserved for a quarter of the run, while some other tenant waited, or
+    /// went unserved, less than a tenth as long.
     #[serde(default)]
     pub starved: bool,
     /// The longest time, warm-up included, in which it had a request waiting and no packet picked.

@@ -125,6 +125,7 @@ fn a_starved_tenant_shows_in_the_summary() {
     let fine = (false, false);
     assert_eq!(marks(Arbitration::Priority, open(8.0), open(4.0)), [fine, (true, true)]);
     assert_eq!(marks(Arbitration::Priority, closed(16), closed(2)), [fine, (false, true)]);
+    assert_eq!(marks(Arbitration::Priority, closed(9000), closed(2)), [fine, (false, true)]);
     assert_eq!(marks(Arbitration::Priority, open(6.0), open(3.0)), [fine, fine]);
     assert_eq!(marks(Arbitration::Fifo, open(8.0), open(4.0)), [(true, false); 2]);
 }

@@ -214,7 +214,11 @@ impl Config {
                 let Some(place) = step.parse().ok().filter(|&place: &usize| place < length) else {
                     let expected = match length {
                         0 => "none: the config has no such list, so set it whole".to_owned(),
-                        _ => format!("a place in the config's list, from 0 to {}", length - 1),
+                        _ => format!(
+                            "a place in the config's list, from 0 to {}, as in {}.0.KEY",
+                            length - 1,
+                            steps.join(".")
+                        ),
                     };
                     return Err(refuse(Problem::found("", format!("`{step}`"), expected)));
                 };

@@ -44,6 +44,9 @@ pub(crate) fn parse(text: &str) -> Result<(Value, Lines), String> {
                 _ if near.starts_with(['\u{201c}', '\u{201d}']) => "; use straight quotes",
                 _ if near.starts_with('#') => "; a comment begins with //",
                 _ if near.starts_with('\\') => "; write / or \\\\ in a path",
+                _ if !text.contains('{') => {
+                    "; a config is JSON, and a log or a trace is given beside one"
+                }
                 _ => "",
             };
             format!(

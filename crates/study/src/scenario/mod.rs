@@ -154,8 +154,10 @@ impl Scenario {
                 let played = playback.finish()?;
                 recorded::pin(&mut config, recording, &played);
                 let warning = recorded::warning(recording, &played, &summary);
+                let asked = self.settings.workload.as_ref().and_then(|keys| keys.request_count);
+                let shortfall = recorded::shortfall(asked, &summary);
                 names_cores = played.names_cores;
-                warnings.extend(played.warnings.into_iter().chain(warning));
+                warnings.extend(played.warnings.into_iter().chain(warning).chain(shortfall));
                 summary
             }
         };

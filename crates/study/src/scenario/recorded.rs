@@ -21,6 +21,16 @@ pub(super) fn pin(config: &mut Value, recording: &Recording, played: &Played) {
     }
 }
 
+/// A count of requests can shorten a recording, but not lengthen it.
+pub(super) fn shortfall(asked: Option<u64>, summary: &Summary) -> Option<String> {
+    asked.filter(|&asked| asked > summary.requests).map(|asked| {
+        format!(
+            "workload.request_count is {asked}, but the run ended after {} requests",
+            summary.requests
+        )
+    })
+}
+
 /// What the recorded times do to the figures, if a user may not expect it.
 pub(super) fn warning(recording: &Recording, played: &Played, summary: &Summary) -> Option<String> {
     if played.counts_cycles {

@@ -27,6 +27,15 @@ impl Csv {
             let hint = format!("; a trace of packets goes with {}", spelled("workload.trace"));
             at_top(if is_trace { problem + &hint } else { problem })
         })?;
+        if recording.time_unit.is_none()
+            && ["arrival", "done", "latency_us"]
+                .iter()
+                .all(|own| names.iter().any(|name| name == own))
+        {
+            let problem = "this is a request log of wbsim's, whose times are cycles of the chip that wrote it; \
+                to run those requests again, run that run's config or report";
+            return Err(at_top(problem.to_owned()));
+        }
         let time_name = places[Role::Time].map_or("", |place| &names[place]);
         let unit = columns::unit_of(time_name, recording.time_unit).map_err(at_top)?;
 

@@ -88,10 +88,12 @@ impl Sweep {
             );
         }
 
-        if total_points * metrics.len() as u64 > limits::SWEEP_FIGURES {
+        let basic = &metrics[..metrics::first_release_count(tenants.len())];
+        let intervals = basic.iter().filter(|name| repeats > 1 && metrics::is_numeric(name));
+        let counted = basic.len() + intervals.count();
+        if total_points * counted as u64 > limits::SWEEP_FIGURES {
             return Err(Error::input(format!(
-                "the sweep has {total_points} points of {} metrics, more than the limit of {} figures",
-                metrics.len(),
+                "the sweep has {total_points} points of {counted} basic metrics, more than the limit of {} figures",
                 limits::SWEEP_FIGURES
             )));
         }
