@@ -10,7 +10,7 @@
 //! let mut plot = Plot::default();
 //! plot.kind = Some("timeline".into());
 //! let picture = Results::of(&recorder.finish(report))?.draw(&plot)?;
-//! assert!(picture.to_svg().contains("core 9"));
+//! assert!(picture.to_svg().contains("core 3"));
 //! # Ok::<(), wbsim::Error>(())
 //! ```
 

@@ -1,6 +1,7 @@
 //! One run, on one screen.
 
 use wbsim_sim::{CoreSummary, Resource, Spread};
+use wbsim_study::spelling::spelled;
 use wbsim_study::{Report, metrics};
 
 pub use super::latency::{breakdown, tenants};
@@ -10,6 +11,7 @@ use crate::table::{Cell, Table};
 
 /// Past this many, equal cores share a row, and further rows are left to JSON.
 const SCREEN_ROWS: usize = 10;
+const SCREEN_LINES: usize = 32;
 
 /// The config's description, or what its cores run.
 pub fn title(report: &Report) -> String {
@@ -114,7 +116,7 @@ pub(crate) fn facts(report: &Report) -> Vec<(&'static str, String)> {
         ("Bottleneck", bottleneck(report)),
         ("Upper bounds", format!("{} Gbit/s", limits.collect::<Vec<String>>().join(", "))),
     ];
-    if summary.requests != summary.packets || summary.request_bytes != summary.bits.div_ceil(8) {
+    if summary.requests != summary.packets || summary.request_bytes < summary.bits / 8 {
         let (count, rate) =
             (plural(summary.requests, "request"), rounded(summary.requests_per_second));
         facts.push((
@@ -217,12 +219,22 @@ pub fn to_text(report: &Report) -> String {
     for (label, fact) in facts(report) {
         text += &wrapped(&format!("{label:14}"), &fact);
     }
-    for table in std::iter::once(cores(report)).chain(tenants(report)).chain(breakdown(report)) {
-        text.push('\n');
-        text.extend(table.to_text().split_inclusive('\n').take(1 + SCREEN_ROWS));
-        if let Some(more @ 1..) = table.rows().len().checked_sub(SCREEN_ROWS) {
-            text += &format!("and {more} more; see --format json\n");
-        }
+    for table in std::iter::once(cores(report)).chain(tenants(report)) {
+        text += &first_rows(&table, SCREEN_ROWS);
+    }
+    if let Some(table) = breakdown(report) {
+        // It gets the rest of the screen, in pairs of rows for a tenant.
+        let room = SCREEN_LINES.saturating_sub(text.lines().count() + 3);
+        text += &first_rows(&table, (room / 2 * 2).max(2));
+    }
+    text
+}
+
+fn first_rows(table: &Table, rows: usize) -> String {
+    let mut text = "\n".to_owned();
+    text.extend(table.to_text().split_inclusive('\n').take(1 + rows));
+    if let Some(more @ 1..) = table.rows().len().checked_sub(rows) {
+        text += &format!("and {more} more; see {}\n", spelled("format=json"));
     }
     text
 }
