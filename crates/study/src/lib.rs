@@ -19,6 +19,7 @@ pub mod metrics;
 pub mod names;
 mod number;
 pub mod patterns;
+mod rebuild;
 mod recorded;
 mod report;
 pub mod saved_json;

@@ -12,6 +12,7 @@ use crate::{Error, Report, names};
 
 /// One value of a metric. It is small, since a sweep holds millions.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Figure {
     /// The run has no such figure.
     Missing,

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wbsim_sim::{Chip, Summary};
+use wbsim_sim::Summary;
 
-use crate::config::chip;
+use crate::Error;
 use crate::estimate::Estimate;
 use crate::saved_json::{check_version, fault, read};
-use crate::{Config, Error};
 
 /// The result of a run. As JSON, the members of `summary` stand beside the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,11 +91,5 @@ impl Report {
     /// Cycles of this chip as microseconds.
     pub fn microseconds(&self, cycles: f64) -> f64 {
         cycles / self.clock_mhz()
-    }
-
-    /// Builds the chip again. The workload's trace need not exist any more.
-    pub fn chip(&self) -> Result<Chip, Error> {
-        let config = Config::from_value("the report's config", self.config.clone())?;
-        Ok(chip::build(&mut config.settings()?).map_err(|problem| config.locate(problem))?.0)
     }
 }
