@@ -96,7 +96,10 @@ fn a_key_that_would_not_reach_the_core_is_refused() {
     assert!(error.contains("cores.0: this group has a program's own core"), "{error}");
 
     let error = digests().use_core(2, Arc::new(Digest)).unwrap_err().to_string();
-    assert!(error.contains("found 2, expected a group from 0 to 1"), "{error}");
+    assert!(
+        error.contains("found group 2, expected one of the config's 1, or 1 to add one"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -43,13 +43,20 @@ pub fn run(recorded: &Recorded<Report>, window: Window) -> String {
 
     // Where all arrives at once, latency only measures the run, and throughput is the answer.
     if !run.is_backlog() {
-        let pictures = [run.latency(), run.breakdown(), run.latency_over_time(), run.backlog()];
+        // The first picture stands under the headline, and so shows the same whole run.
+        let pictures = [
+            recorded.run(Window::WHOLE).latency(),
+            run.breakdown(),
+            run.latency_over_time(),
+            run.backlog(),
+        ];
         page.pictures(pictures.into_iter().flatten());
         page.table("Tenants", &text::run::tenants(report).unwrap_or_default());
         page.heading("What the chip did");
     }
     page.pictures(run.timeline());
     match run.close_up().filter(|_| !run.is_backlog()) {
+        Some(_) if run.is_windowed() => {}
         Some(Ok(close_up)) => page.pictures([close_up]),
         Some(Err(why)) => {
             page.note(&format!("The slowest request has no timeline of its own: {why}."))

@@ -89,11 +89,14 @@ fn too_few(report: &Report) -> Option<String> {
         .iter()
         .filter(|tenant| tenant.requests > 0 && !tenant.starved)
         .filter_map(|tenant| shortfall(tenant.sample));
-    let whose = if shortfall(summary.sample).is_some() { "p99" } else { "a p99 marked ?" };
     let factor = of_tenants.chain(shortfall(summary.sample)).reduce(f64::max)?;
+    let (whose, what) = match summary.tenants.len() {
+        0 => ("p99", "that needs"),
+        _ => ("a p99 marked ?", "the one with the fewest needs"),
+    };
     Some(format!(
-        "{whose} is exact for this run, but rests on too few independent arrivals to hold for another; \
-         that needs a run {} as long",
+        "{whose} describes this run, but rests on too few independent arrivals to hold for another; \
+         {what} a run {} as long",
         plural(factor.ceil() as u64, "time")
     ))
 }

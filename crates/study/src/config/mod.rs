@@ -145,8 +145,10 @@ impl Config {
     pub fn use_core(&mut self, group: usize, core: Arc<dyn Core>) -> Result<(), Error> {
         let mut groups = self.value["cores"].as_array().cloned().unwrap_or_default();
         if group > groups.len() {
-            let expected = format!("a group from 0 to {}", groups.len());
-            return Err(self.locate(Problem::found("cores", group, expected)));
+            let count = groups.len();
+            return Err(Error::input(format!(
+                "found group {group}, expected one of the config's {count}, or {count} to add one"
+            )));
         }
         groups.resize(groups.len().max(group + 1), Value::Null);
         let own = OwnCore { group, core };

@@ -157,11 +157,22 @@ impl Scenario {
                 let asked = self.settings.workload.as_ref().and_then(|keys| keys.request_count);
                 let shortfall = recorded::shortfall(asked, &summary);
                 names_cores = played.names_cores;
-                warnings.extend(played.warnings.into_iter().chain(warning).chain(shortfall));
+                warnings.extend(
+                    played
+                        .warnings
+                        .into_iter()
+                        .chain(warning)
+                        .chain(shortfall)
+                        .chain(recorded::without_tenant(recording, &summary)),
+                );
                 summary
             }
         };
         warnings.extend(self.run_warnings(&summary, names_cores));
+        if own_arbiter {
+            // It takes the place of the config's.
+            warnings.retain(|warning| !warning.starts_with("scheduler.arbitration"));
+        }
         if own_placement && names_cores {
             warnings.push("the placement has no effect: this workload names its cores".to_owned());
         }

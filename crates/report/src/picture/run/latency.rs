@@ -163,7 +163,7 @@ impl Run<'_> {
         let histograms = timeline.latencies_in(&cycles).ok_or_else(|| {
             let saved = name_cycles(&timeline.span());
             Error(format!(
-                "the report holds latencies only for all of {saved}; give the window to the run itself"
+                "the report holds latencies only for all of {saved}; a window of it must be given to `wbsim run` itself"
             ))
         })?;
         if histograms.is_empty() {

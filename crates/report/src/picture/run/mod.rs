@@ -88,7 +88,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether the window leaves part of the run out.
-    fn is_windowed(&self) -> bool {
+    pub(crate) fn is_windowed(&self) -> bool {
         !self.window.clip(0..self.summary.cycles).is_some_and(|cycles| self.is_whole(&cycles))
     }
 
