@@ -1,88 +1,15 @@
 //! A chip that is known to be valid: cores behind a scheduler.
 
+mod builder;
+
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use wbsim_hardware::{Core, Function, ParameterError};
 
-use crate::scheduler::{positive, within};
+pub use self::builder::ChipBuilder;
+use crate::scheduler::within;
 use crate::{Error, FunctionId, Link, Packet, Scheduler, limits};
-
-/// Collects the parts of a [`Chip`].
-#[must_use]
-pub struct ChipBuilder {
-    clock_mhz: f64,
-    scheduler: Scheduler,
-    link: Option<Link>,
-    groups: Vec<Group>,
-}
-
-struct Group {
-    count: usize,
-    designs: Vec<Arc<dyn Core>>,
-    switch_cycles: u64,
-    key_slots: u32,
-}
-
-impl ChipBuilder {
-    /// Adds `count` equal cores. Cores are numbered from 0 in the order added.
-    pub fn cores(self, count: usize, design: Arc<dyn Core>) -> Self {
-        self.switching_cores(count, vec![design], 0)
-    }
-
-    /// Adds cores that begin as the first design, and take `switch_cycles` to become another.
-    pub fn switching_cores(
-        mut self,
-        count: usize,
-        designs: Vec<Arc<dyn Core>>,
-        switch_cycles: u64,
-    ) -> Self {
-        self.groups.push(Group { count, designs, switch_cycles, key_slots: 1 });
-        self
-    }
-
-    /// Lets each of the cores that were added last hold this many keys, in place of one.
-    pub fn key_slots(mut self, slots: u32) -> Self {
-        if let Some(group) = self.groups.last_mut() {
-            group.key_slots = slots;
-        }
-        self
-    }
-
-    /// Replaces the default scheduler.
-    pub fn scheduler(self, scheduler: Scheduler) -> Self {
-        Self { scheduler, ..self }
-    }
-
-    /// Puts a link between the host and the chip.
-    pub fn link(self, link: Link) -> Self {
-        Self { link: Some(link), ..self }
-    }
-
-    /// Checks the parts.
-    pub fn build(self) -> Result<Chip, ParameterError> {
-        positive("clock_mhz", self.clock_mhz)?;
-        self.scheduler.check()?;
-        self.link.as_ref().map_or(Ok(()), Link::check)?;
-        let total = self.groups.iter().fold(0usize, |sum, group| sum.saturating_add(group.count));
-        if !(1..=limits::CORES).contains(&total) {
-            let expected = format!("1 to {} cores in all", limits::CORES);
-            return Err(ParameterError::new("cores", total, expected));
-        }
-        let mut chip = Chip {
-            clock_mhz: self.clock_mhz,
-            scheduler: self.scheduler,
-            link: self.link,
-            kinds: Vec::new(),
-            kind_of: Vec::with_capacity(total),
-            functions: Vec::new(),
-        };
-        for group in self.groups {
-            chip.add(group)?;
-        }
-        Ok(chip)
-    }
-}
 
 /// Cores behind a dispatcher and a recycler.
 #[derive(Clone)]
@@ -142,11 +69,6 @@ pub(crate) struct Timing {
 }
 
 impl Chip {
-    /// Begins a chip with the default scheduler, no link and no cores yet.
-    pub fn builder(clock_mhz: f64) -> ChipBuilder {
-        ChipBuilder { clock_mhz, scheduler: Scheduler::default(), link: None, groups: Vec::new() }
-    }
-
     /// The clock.
     pub fn clock_mhz(&self) -> f64 {
         self.clock_mhz
@@ -305,57 +227,6 @@ impl Chip {
             output_bits: cost.output_bits,
             payload_bits: cost.payload_bits,
         })
-    }
-
-    fn add(&mut self, group: Group) -> Result<(), ParameterError> {
-        within("count", group.count, 1..=limits::CORES)?;
-        within("designs", group.designs.len(), 1..=usize::from(u8::MAX))?;
-        within("switch_cycles", group.switch_cycles, 0..=limits::STEP_CYCLES)?;
-        within("key_slots", group.key_slots, 1..=limits::KEY_SLOTS)?;
-        let first = self.core_count() as u32;
-        let mut modes: Vec<Mode> = Vec::new();
-        for design in group.designs {
-            within("batch_blocks", design.batch_blocks(), 1..=u32::MAX)?;
-            let full_batch = self.timing(&*design, design.batch_blocks())?;
-            let function = self.register(design.function())?;
-            if modes.iter().any(|mode| mode.function == function) {
-                let found = format!("{} twice in one core", design.function());
-                return Err(ParameterError::new("also_runs", found, "different functions"));
-            }
-            let sizes = (1..=full_batch.blocks).take(16);
-            let batches: Vec<Timing> =
-                sizes.map(|blocks| self.timing(&*design, blocks)).collect::<Result<_, _>>()?;
-            let pool = &mut self.functions[function.index()];
-            if pool.cores.is_empty() {
-                pool.block_bits = batches[0].payload_bits;
-            }
-            pool.chains_blocks |= design.chains_blocks();
-            pool.cores.extend(first..first + group.count as u32);
-            pool.smallest_batch = pool.smallest_batch.min(full_batch.blocks);
-            modes.push(Mode { design, function, full_batch, batches });
-        }
-        self.kind_of.extend(std::iter::repeat_n(self.kinds.len(), group.count));
-        self.kinds.push(Kind {
-            modes,
-            switch_cycles: group.switch_cycles,
-            key_slots: group.key_slots,
-        });
-        Ok(())
-    }
-
-    fn register(&mut self, function: Function) -> Result<FunctionId, ParameterError> {
-        if let Some(id) = self.function_id(&function) {
-            return Ok(id);
-        }
-        within("functions", self.functions.len(), 0..=usize::from(u16::MAX))?;
-        self.functions.push(Pool {
-            function,
-            cores: Vec::new(),
-            smallest_batch: u32::MAX,
-            block_bits: 0,
-            chains_blocks: false,
-        });
-        Ok(FunctionId(self.functions.len() as u16 - 1))
     }
 }
 
