@@ -131,3 +131,16 @@ fn a_simulation_of_another_chip_is_refused() {
     let twin = siwb.check().unwrap();
     assert_eq!(scenario.run_with(twin.simulation()).unwrap().summary.cycles, 2780);
 }
+
+#[test]
+fn a_programs_own_arbiter_gets_no_warning_about_the_configs() {
+    let mut config = wbsim::preset("tenants").unwrap();
+    config.set("workload.packets", "2000").unwrap();
+    config.set("scheduler.arbitration", "priority").unwrap();
+    let scenario = config.check().unwrap();
+    let expected = "scheduler.arbitration is priority, but no entry of workload.tenants has a \
+        `priority`, so it acts as fifo";
+    assert_eq!(scenario.run().unwrap().warnings, [expected]);
+    let own = scenario.simulation().arbiter(wbsim::sim::Arbitration::WeightedFair.build());
+    assert!(scenario.run_with(own).unwrap().warnings.is_empty());
+}

@@ -168,11 +168,7 @@ impl Scenario {
                 summary
             }
         };
-        warnings.extend(self.run_warnings(&summary, names_cores));
-        if own_arbiter {
-            // It takes the place of the config's.
-            warnings.retain(|warning| !warning.starts_with("scheduler.arbitration"));
-        }
+        warnings.extend(self.run_warnings(&summary, names_cores, own_arbiter));
         if own_placement && names_cores {
             warnings.push("the placement has no effect: this workload names its cores".to_owned());
         }
@@ -194,11 +190,11 @@ impl Scenario {
     pub fn check_workload(&self) -> Result<Vec<String>, Error> {
         Ok(match self.read_recording()? {
             Some(Played { warnings, tenants, names_cores, .. }) => {
-                [warnings, self.config_warnings(!tenants.is_empty(), names_cores)].concat()
+                [warnings, self.config_warnings(!tenants.is_empty(), names_cores, false)].concat()
             }
             None => {
                 let has_tenants = self.recipe.needs_placement();
-                self.config_warnings(has_tenants, !has_tenants)
+                self.config_warnings(has_tenants, !has_tenants, false)
             }
         })
     }

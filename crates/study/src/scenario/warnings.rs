@@ -10,8 +10,14 @@ impl Scenario {
         self.caveats.iter().map(|&text| text.to_owned()).collect()
     }
 
-    pub(super) fn run_warnings(&self, summary: &Summary, names_cores: bool) -> Vec<String> {
-        let mut warnings = self.config_warnings(!summary.tenants.is_empty(), names_cores);
+    pub(super) fn run_warnings(
+        &self,
+        summary: &Summary,
+        names_cores: bool,
+        own_arbiter: bool,
+    ) -> Vec<String> {
+        let mut warnings =
+            self.config_warnings(!summary.tenants.is_empty(), names_cores, own_arbiter);
         let names_keys = match &self.recipe {
             Recipe::Generated(traffic) => traffic.keys > 0,
             Recipe::Tenants { tenants, .. } => tenants.iter().any(|tenant| tenant.keys > 0),
@@ -32,7 +38,12 @@ impl Scenario {
         warnings
     }
 
-    pub(super) fn config_warnings(&self, has_tenants: bool, names_cores: bool) -> Vec<String> {
+    pub(super) fn config_warnings(
+        &self,
+        has_tenants: bool,
+        names_cores: bool,
+        own_arbiter: bool,
+    ) -> Vec<String> {
         let mut warnings = [self.caveats(), self.warnings.clone()].concat();
         // These are warnings and not errors, so that a config with tenants can replay a trace.
         let placement = self.settings.scheduler.as_ref().and_then(|keys| keys.placement);
@@ -44,17 +55,24 @@ impl Scenario {
         if self.chip.scheduler().order == Order::PerTenant && !has_tenants {
             warnings.push("scheduler.order has no effect: this workload has no tenants".to_owned());
         }
+        // A program's own arbiter takes the place of the config's.
+        if !own_arbiter {
+            warnings.extend(self.idle_arbitration(has_tenants).map(str::to_owned));
+        }
+        warnings
+    }
+
+    fn idle_arbitration(&self, has_tenants: bool) -> Option<&'static str> {
         let arbitration = self.chip.scheduler().arbitration;
         let mut tenants =
             self.settings.workload.iter().flat_map(|keys| keys.tenants.iter().flatten());
         let has_priorities = tenants.any(|tenant| tenant.priority.unwrap_or(0) > 0);
         if arbitration != Arbitration::Fifo && !has_tenants {
-            warnings.push(
-                "scheduler.arbitration has no effect: this workload has no tenants".to_owned(),
-            );
-        } else if arbitration == Arbitration::Priority && !has_priorities {
-            warnings.push("scheduler.arbitration is priority, but no entry of workload.tenants has a `priority`, so it acts as fifo".to_owned());
+            return Some("scheduler.arbitration has no effect: this workload has no tenants");
         }
-        warnings
+        (arbitration == Arbitration::Priority && !has_priorities).then_some(
+            "scheduler.arbitration is priority, but no entry of workload.tenants has a `priority`, \
+             so it acts as fifo",
+        )
     }
 }
