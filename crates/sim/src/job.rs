@@ -1,9 +1,12 @@
-//! A packet on its way: picked by the host, then given its core.
+//! A packet on its way: picked by the host, given its core, and timed.
 
 use std::num::NonZeroU32;
 
 use crate::chip::Timing;
 use crate::{Packet, Record, TenantId};
+
+/// Where it can, the work on packets is done for this many at a time, in one short loop for each step.
+pub(crate) const BATCH: usize = 64;
 
 /// A tenant's number plus 1. The packets without a tenant are owned by 0.
 pub(crate) type Owner = usize;
@@ -18,10 +21,11 @@ pub(crate) fn owner(tenant: Option<TenantId>) -> Owner {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Picked {
     pub(crate) packet: Packet,
+    pub(crate) owner: Owner,
     /// The packets of its request that come after it, and the size of the last, which may be short.
     pub(crate) packets_left: u64,
     pub(crate) last_blocks: Option<NonZeroU32>,
-    /// Until it has its core, 0 if the request was given as a packet.
+    /// 0 if the request was given as a packet.
     pub(crate) request_bytes: u64,
     /// Its request's place in line.
     pub(crate) turn: u64,
@@ -31,6 +35,7 @@ impl Default for Picked {
     fn default() -> Self {
         Self {
             packet: Packet::for_core(0),
+            owner: 0,
             packets_left: 0,
             last_blocks: None,
             request_bytes: 0,
@@ -39,41 +44,94 @@ impl Default for Picked {
     }
 }
 
-/// A packet with its core and its cost.
+/// A packet with its core, its cost and its times.
 ///
-/// The host and the placer fill one in where it lies. Returning it by value, through the several
-/// layers, would take as long as all the rest of a packet's simulation.
+/// The host, the placer and the model each fill in their part where it lies, and it changes hands
+/// in a box. Copying it from layer to layer would take as long as all the rest of its simulation.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Job {
     pub(crate) picked: Picked,
     pub(crate) core: usize,
-    /// Which of the core's designs runs it.
+    /// Which of the core's designs runs it, and which of the chip's functions that is.
     pub(crate) mode: usize,
+    pub(crate) function: usize,
     pub(crate) timing: Timing,
     /// The cycles of its change of cipher and of key.
     pub(crate) setup: u64,
     /// Whether it names a key that the core will not be holding.
     pub(crate) new_key: bool,
-    /// How many keys the core holds once it is set up.
+    /// How many keys the core holds once it is set up. Only the stepped model fills this in.
     pub(crate) held_keys: u32,
-    pub(crate) owner: Owner,
     /// The owner of the core's packet before this one; without one, its own.
     pub(crate) behind: Owner,
+    pub(crate) times: Times,
+}
+
+/// The cycles that a model works out. All but `head` are explained at [`Record`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Times {
+    pub(crate) picked: u64,
+    pub(crate) crossed: u64,
+    /// It is first in line for the input bus.
+    pub(crate) head: u64,
+    pub(crate) accept: u64,
+    pub(crate) loaded: u64,
+    pub(crate) setup: u64,
+    pub(crate) start: u64,
+    pub(crate) finish: u64,
+    pub(crate) released: u64,
+    pub(crate) moved: Option<u64>,
+    pub(crate) leaving: u64,
+    pub(crate) retired: u64,
+    pub(crate) delivered: u64,
 }
 
 impl Job {
-    /// A record with no time in it yet but the arrival.
-    #[inline]
+    pub(crate) fn batch() -> Box<[Box<Self>]> {
+        (0..BATCH).map(|_| Box::default()).collect()
+    }
+
+    #[inline(always)]
     pub(crate) fn record(&self) -> Record {
+        let (packet, times) = (&self.picked.packet, &self.times);
         Record {
-            packet: self.picked.packet.number,
-            request: self.picked.packet.request,
+            packet: packet.number,
+            request: packet.request,
             core: self.core as u32,
             blocks: self.timing.blocks,
             bits: self.timing.payload_bits,
-            tenant: self.picked.packet.tenant,
-            arrival: self.picked.packet.arrival,
-            ..Record::default()
+            tenant: packet.tenant,
+            arrival: packet.arrival,
+            picked: times.picked,
+            crossed: times.crossed,
+            accept: times.accept,
+            loaded: times.loaded,
+            setup: times.setup,
+            start: times.start,
+            finish: times.finish,
+            released: times.released,
+            moved: times.moved,
+            leaving: times.leaving,
+            retired: times.retired,
+            delivered: times.delivered,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self) -> u64 {
+        self.picked.packet.number
+    }
+
+    #[inline(always)]
+    pub(crate) fn arrival(&self) -> u64 {
+        self.picked.packet.arrival
+    }
+
+    #[inline(always)]
+    pub(crate) fn request_bytes(&self) -> u64 {
+        match self.picked.request_bytes {
+            0 => self.timing.payload_bytes,
+            bytes => bytes,
         }
     }
 

@@ -73,7 +73,6 @@ pub(crate) struct Observers<'a> {
     pub(crate) want_packets: bool,
     pub(crate) want_requests: bool,
     pub(crate) watched: Range<u64>,
-    pub(crate) tenants_told: usize,
 }
 
 impl<'a> Observers<'a> {
@@ -81,8 +80,7 @@ impl<'a> Observers<'a> {
         let windows = all.iter().map(|observer| observer.watched_cycles());
         let windows = windows.filter(|window| !window.is_empty());
         let watched = windows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-        let mut observers =
-            Self { all, want_packets: false, want_requests: false, watched, tenants_told: 0 };
+        let mut observers = Self { all, want_packets: false, want_requests: false, watched };
         observers.ask_what_they_want();
         observers
     }
@@ -94,7 +92,6 @@ impl<'a> Observers<'a> {
     }
 
     pub(crate) fn tenants(&mut self, names: &[String]) {
-        self.tenants_told = names.len();
         self.all.iter_mut().for_each(|observer| observer.tenants(names));
     }
 

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use wbsim_hardware::ParameterError;
 
+use crate::job::Owner;
+use crate::limits;
 use crate::policy::arbiter::Arbitration;
-use crate::{job, limits};
 
 /// When a loaded packet may start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,8 +135,8 @@ impl Scheduler {
     }
 
     /// Packets leave in order within a stream. Those without a tenant form one of their own.
-    pub(crate) fn stream(&self, tenant: Option<crate::TenantId>) -> usize {
-        if self.order == Order::PerTenant { job::owner(tenant) } else { 0 }
+    pub(crate) fn stream(&self, owner: Owner) -> usize {
+        if self.order == Order::PerTenant { owner } else { 0 }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::arbiter::Arbiter;
 use crate::host::{Feed, Host};
 use crate::observer::Observers;
 use crate::placement::{Placement, Policy};
-use crate::policy::Placer;
+use crate::policy::{Choice, Placer};
 use crate::workload::{Until, Workload};
 use crate::{Chip, Data, Error, Observer, Order, Summary, cycle, event};
 
@@ -41,8 +41,7 @@ pub struct Simulation<'a> {
     chip: &'a Chip,
     fidelity: Fidelity,
     warmup_packets: u64,
-    placement: Option<Box<dyn Placement + 'a>>,
-    has_own_placement: bool,
+    placement: Choice<'a>,
     arbiter: Option<Box<dyn Arbiter + 'a>>,
     until: Until,
     observers: Vec<&'a mut dyn Observer>,
@@ -56,8 +55,7 @@ impl<'a> Simulation<'a> {
             chip,
             fidelity: Fidelity::default(),
             warmup_packets: 0,
-            placement: None,
-            has_own_placement: false,
+            placement: Choice::BuiltIn(Policy::LeastLoaded),
             arbiter: None,
             until: Until::default(),
             observers: Vec::new(),
@@ -82,18 +80,18 @@ impl<'a> Simulation<'a> {
 
     /// Chooses the cores of packets that name none.
     pub fn placement(self, placement: Box<dyn Placement + 'a>) -> Self {
-        Self { placement: Some(placement), has_own_placement: true, ..self }
+        Self { placement: Choice::Own(placement), ..self }
     }
 
     /// Chooses them by the built-in policy that a config names.
     #[doc(hidden)]
     pub fn configured_placement(self, policy: Policy) -> Self {
-        Self { placement: Some(policy.build()), has_own_placement: false, ..self }
+        Self { placement: Choice::BuiltIn(policy), ..self }
     }
 
     /// Whether it was given a [`placement`](Self::placement).
     pub fn has_own_placement(&self) -> bool {
-        self.has_own_placement
+        matches!(self.placement, Choice::Own(_))
     }
 
     /// Whether it was given an [`arbiter`](Self::arbiter).
@@ -134,8 +132,7 @@ impl<'a> Simulation<'a> {
                            came, which would scramble the output; use global order";
             return Err(Error::Workload(problem.to_owned()));
         }
-        let placement = (!workload.names_cores())
-            .then(|| self.placement.unwrap_or_else(|| Policy::LeastLoaded.build()));
+        let placement = (!workload.names_cores()).then_some(self.placement);
         // The host holds these for no longer than it holds the workload.
         let observers = self.observers.into_iter().map(|own| own as &mut dyn Observer).collect();
         let arbiter = self.arbiter.map(|own| own as Box<dyn Arbiter>);

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::NEVER;
+
 /// A tree in an array, of groups of `WAYS` nodes: node `n` holds the least of group `n + 1`. Unlike
 /// a heap, it updates without a branch that the processor could guess wrong. Up to `WAYS` values are
 /// one group, and a change is then one store.
@@ -68,6 +70,63 @@ impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
             }
         }
         rivals[0]
+    }
+}
+
+/// Numbered things that may each be due in some cycle. Of equals, the lowest number is first.
+pub(crate) struct Soonest {
+    /// The cycle, with the number in the low half.
+    tree: Tournament<u128, 4>,
+    first: u128,
+}
+
+impl Default for Soonest {
+    fn default() -> Self {
+        Self { tree: Tournament::new([].into_iter(), u128::MAX), first: u128::MAX }
+    }
+}
+
+impl Soonest {
+    /// Makes room for the numbers below `count`.
+    pub(crate) fn grow(&mut self, count: usize) {
+        let mut leaves = self.tree.nodes[self.tree.first_leaf..].to_vec();
+        if leaves.len() < count {
+            leaves.resize(count.next_power_of_two(), u128::MAX);
+            self.tree = Tournament::new(leaves.into_iter(), u128::MAX);
+        }
+    }
+
+    /// When the first is due, or [`NEVER`].
+    #[inline(always)]
+    pub(crate) fn cycle(&self) -> u64 {
+        (self.first >> 64) as u64
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cycle() == NEVER
+    }
+
+    /// Of a number that was not due.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, number: usize, cycle: u64) {
+        let value = u128::from(cycle) << 64 | number as u128;
+        self.tree.lower(number, |_| value);
+        self.first = lesser(self.first, value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, number: usize) {
+        self.tree.set(number, u128::MAX);
+        self.first = self.tree.least();
+    }
+
+    /// Removes the first, of which there must be one.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> usize {
+        let number = self.first as u64 as usize;
+        self.remove(number);
+        number
     }
 }
 

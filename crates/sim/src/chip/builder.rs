@@ -73,6 +73,7 @@ impl ChipBuilder {
             clock_mhz: self.clock_mhz,
             scheduler: self.scheduler,
             link: self.link,
+            changes_ciphers: false,
             kinds: Vec::new(),
             kind_of: Vec::with_capacity(total),
             functions: Vec::new(),
@@ -115,8 +116,13 @@ impl Chip {
             pool.chains_blocks |= design.chains_blocks();
             pool.cores.extend(first..first + group.count as u32);
             pool.smallest_batch = pool.smallest_batch.min(full_batch.blocks);
+            if pool.chains_blocks {
+                let one_packet = u64::from(pool.smallest_batch).saturating_mul(pool.block_bits) / 8;
+                pool.largest_request = pool.largest_request.min(one_packet);
+            }
             modes.push(Mode { design, function, full_batch, batches });
         }
+        self.changes_ciphers |= modes.len() > 1;
         self.kind_of.extend(std::iter::repeat_n(self.kinds.len(), group.count));
         self.kinds.push(Kind {
             modes,
@@ -137,6 +143,7 @@ impl Chip {
             smallest_batch: u32::MAX,
             block_bits: 0,
             chains_blocks: false,
+            largest_request: limits::REQUEST_BYTES,
         });
         Ok(FunctionId(self.functions.len() as u16 - 1))
     }

@@ -17,6 +17,8 @@ pub struct Chip {
     clock_mhz: f64,
     pub(crate) scheduler: Scheduler,
     pub(crate) link: Option<Link>,
+    /// Whether some core has several designs.
+    pub(crate) changes_ciphers: bool,
     kinds: Vec<Kind>,
     kind_of: Vec<usize>,
     functions: Vec<Pool>,
@@ -52,6 +54,8 @@ pub(crate) struct Pool {
     pub(crate) block_bits: u64,
     /// Whether any of them [chains its blocks](Core::chains_blocks).
     pub(crate) chains_blocks: bool,
+    /// In bytes.
+    pub(crate) largest_request: u64,
 }
 
 /// A checked [`Cost`](wbsim_hardware::Cost), with the buses' share worked out.
@@ -66,6 +70,7 @@ pub(crate) struct Timing {
     pub(crate) input_bits: u64,
     pub(crate) output_bits: u64,
     pub(crate) payload_bits: u64,
+    pub(crate) payload_bytes: u64,
 }
 
 impl Chip {
@@ -161,36 +166,39 @@ impl Chip {
         self.link.map_or(0, |link| self.cycles_in(link.latency_ns / 1e3))
     }
 
-    /// Fills in what a packet costs on one design.
+    /// Shows what a packet costs on one design.
     #[inline(always)]
-    pub(crate) fn fit(
+    pub(crate) fn cost<T>(
         &self,
         packet: &Packet,
         mode: &Mode,
-        timing: &mut Timing,
-    ) -> Result<(), Error> {
+        look: impl FnOnce(&Timing) -> T,
+    ) -> Result<T, Error> {
         let blocks = packet.blocks.map_or(mode.full_batch.blocks, NonZeroU32::get);
-        match mode.batches.get(blocks as usize - 1) {
-            Some(known) => *timing = *known,
-            None => *timing = self.large_batch(mode, blocks, packet.number)?,
-        }
-        Ok(())
+        Ok(match mode.batches.get(blocks as usize - 1) {
+            Some(known) => look(known),
+            None => look(&self.large_batch(mode, blocks, packet.number)?),
+        })
     }
 
-    /// The cost of a packet that may have no core yet: then on the first that has its function.
-    #[inline(always)]
-    pub(crate) fn fit_anywhere(&self, packet: &Packet) -> Result<Timing, Error> {
+    /// One figure of the cost of a packet that may have no core yet: then on the first that has its
+    /// function.
+    #[inline(never)]
+    pub(crate) fn cost_anywhere<T>(
+        &self,
+        packet: &Packet,
+        figure: impl FnOnce(&Timing) -> T,
+    ) -> Result<T, Error> {
         let first_of_pool = || Some(self.functions[packet.function?.index()].cores[0]);
         let core = packet.core.or_else(first_of_pool).unwrap_or(0) as usize;
-        let (kind, mut timing) = (self.kind(core), Timing::default());
+        let kind = self.kind(core);
         let place = kind
             .mode(packet.function)
             .ok_or_else(|| Error::no_such_function(packet.number, core))?;
-        self.fit(packet, &kind.modes[place], &mut timing)?;
-        Ok(timing)
+        self.cost(packet, &kind.modes[place], figure)
     }
 
-    #[inline(never)]
+    #[cold]
     fn large_batch(&self, mode: &Mode, blocks: u32, packet: u64) -> Result<Timing, Error> {
         match mode.full_batch.blocks {
             full if blocks == full => Ok(mode.full_batch),
@@ -226,6 +234,7 @@ impl Chip {
             input_bits: cost.input_bits,
             output_bits: cost.output_bits,
             payload_bits: cost.payload_bits,
+            payload_bytes: cost.payload_bits.div_ceil(8),
         })
     }
 }
@@ -242,15 +251,10 @@ impl Kind {
 }
 
 impl Pool {
-    /// What would do in place of a request of so many bytes, if that is too large.
-    pub(crate) fn refusal_of(&self, bytes: u64) -> Option<String> {
-        let one_packet = u64::from(self.smallest_batch).saturating_mul(self.block_bits) / 8;
-        if self.chains_blocks && bytes > one_packet {
-            return Some(format!(
-                "at most {one_packet}, which is one packet: the cores encrypt in CBC, where each \
-                 packet needs the result of the one before it"
-            ));
-        }
-        (bytes > limits::REQUEST_BYTES).then(|| format!("at most {}", limits::REQUEST_BYTES))
+    /// What to say of a request that is larger than `largest_request`.
+    pub(crate) fn sizes_taken(&self) -> String {
+        let why = ", which is one packet: the cores encrypt in CBC, where each packet needs the \
+                   result of the one before it";
+        format!("at most {}{}", self.largest_request, if self.chains_blocks { why } else { "" })
     }
 }

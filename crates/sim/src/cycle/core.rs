@@ -35,7 +35,7 @@ pub(super) struct CoreUnit<'a> {
     output_depth: usize,
     with_data: bool,
     /// Every packet from its acceptance until it is given up: results, then the batch, then those waiting.
-    pub(super) order: VecDeque<Box<Flight>>,
+    pub(super) order: VecDeque<Flight>,
     pub(super) state: WorkState,
     /// Packets that have been given this core, and are not yet whole in its input buffer.
     pub(super) expected: u32,
@@ -118,7 +118,7 @@ impl<'a> CoreUnit<'a> {
         self.expected -= 1;
         self.ibuffer += 1;
         self.waiting += 1;
-        self.order.back_mut().expect("a packet was on the bus").record.loaded = now + 1;
+        self.order.back_mut().expect("a packet was on the bus").job.times.loaded = now + 1;
     }
 
     /// The effect of a dispatch decided in cycle `now`. True if the batch starts in the next.
@@ -128,7 +128,7 @@ impl<'a> CoreUnit<'a> {
         payloads: Option<&Payloads<'_>>,
     ) -> Result<bool, Error> {
         self.waiting -= 1;
-        let job = self.current().job;
+        let job = *self.current().job;
         if job.mode != self.mode {
             self.switch_to(job.mode);
         }
@@ -150,7 +150,7 @@ impl<'a> CoreUnit<'a> {
             }
         }
         (self.key, self.held_keys) = (key, job.held_keys);
-        flight.record.setup = now + 1;
+        flight.job.times.setup = now + 1;
         self.state = WorkState::Setup(job.setup);
         Ok(job.setup == 0 && self.step_setup(now))
     }
@@ -178,7 +178,7 @@ impl<'a> CoreUnit<'a> {
                 datapath.start(timing.blocks);
             }
         }
-        flight.record.start = now + 1;
+        flight.job.times.start = now + 1;
         (self.staging, self.cycles_left) = (timing.staging, timing.run);
         self.state = WorkState::Running;
     }
@@ -221,7 +221,7 @@ impl<'a> CoreUnit<'a> {
             return Err(disagreement(job, now, &found, job.timing.run));
         }
         let flight = &mut self.order[self.results];
-        flight.record.finish = now + 1;
+        flight.job.times.finish = now + 1;
         if let Some(payload) = &mut flight.payload {
             payload.output = match &self.machine {
                 Machine::Data(datapath) => datapath.output().to_vec(),
@@ -236,7 +236,7 @@ impl<'a> CoreUnit<'a> {
 
     fn release_if_room(&mut self, now: u64) {
         if self.state == WorkState::Holding && self.results <= self.output_depth {
-            self.order[self.results - 1].record.released = now + 1;
+            self.order[self.results - 1].job.times.released = now + 1;
             self.state = WorkState::Idle;
         }
     }
@@ -253,12 +253,12 @@ impl<'a> CoreUnit<'a> {
     }
 
     /// The oldest result's last beat leaves the core in cycle `now`.
-    pub(super) fn end_giving_up(&mut self, now: u64) -> Box<Flight> {
+    pub(super) fn end_giving_up(&mut self, now: u64) -> Flight {
         let mut flight = self.order.pop_front().expect("a result was being given up");
         self.results -= 1;
         self.giving_up = false;
         if self.output_depth == 0 {
-            flight.record.released = now + 1;
+            flight.job.times.released = now + 1;
             self.state = WorkState::Idle;
         }
         self.release_if_room(now);
@@ -297,6 +297,7 @@ impl<'a> CoreUnit<'a> {
 fn disagreement(job: &Job, cycle: u64, found: &str, cost: u64) -> Error {
     Error::Contract(format!(
         "core {} disagrees with its cost in cycle {cycle}, at packet {}: {found}, and the cost says {cost}",
-        job.core, job.picked.packet.number
+        job.core,
+        job.number()
     ))
 }

@@ -87,7 +87,7 @@ impl<'a> Payloads<'a> {
                  packet in memory; give the workload fewer `blocks`",
                 limits::DATAPATH_PACKET_BYTES
             );
-            return Err(Error::in_packet(job.picked.packet.number, problem));
+            return Err(Error::in_packet(job.number(), problem));
         }
         let bytes = match datapath {
             Some(datapath) => datapath.input_block_bytes() * timing.blocks as usize,
@@ -110,7 +110,7 @@ impl<'a> Payloads<'a> {
         datapath: Option<&mut dyn Datapath>,
     ) -> Result<(), Error> {
         let Some(payload) = &flight.payload else { return Ok(()) };
-        let record = &flight.record;
+        let record = flight.job.record();
         if let Some(datapath) = datapath {
             let (key, batch) = (self.key(payload.key), payload.batch(record.blocks));
             datapath.reference(&key, batch, &mut self.expected);

@@ -4,14 +4,12 @@ use std::num::NonZeroU64;
 
 use wbsim_hardware::Batch;
 
-use crate::Record;
 use crate::job::Job;
 
 pub(super) struct Flight {
     /// Its number in `order_tracker`: its place in the order of entry, from 1.
     pub(super) sequence: u64,
-    pub(super) job: Job,
-    pub(super) record: Record,
+    pub(super) job: Box<Job>,
     /// At `datapath` fidelity.
     pub(super) payload: Option<Box<Payload>>,
 }

@@ -4,23 +4,17 @@ use super::core::CoreUnit;
 use super::flight::{Flight, Transfer};
 use super::link::Wire;
 use crate::host::Host;
-use crate::job::Job;
+use crate::job::{Job, Picked};
 use crate::policy::Placer;
-use crate::{Admission, Chip, Error, Record};
-
-/// A packet that has been picked, and is not yet first in line for the input bus.
-struct Inbound {
-    /// Under late binding it has its core already.
-    job: Job,
-    picked_at: u64,
-}
+use crate::{Admission, Chip, Error};
 
 pub(super) struct Input<'a> {
     chip: &'a Chip,
     pub(super) placer: Placer<'a>,
-    link: Option<Wire<Inbound>>,
-    /// The packet that is first in line, and since when.
-    head: Option<(Job, Record, u64)>,
+    /// Under late binding, its packets have their cores already.
+    link: Option<Wire<Box<Job>>>,
+    /// The packet that is first in line.
+    head: Option<Box<Job>>,
     pub(super) bus: Option<Transfer>,
     sequence: u64,
 }
@@ -37,8 +31,8 @@ impl<'a> Input<'a> {
 
     /// The number of the first packet between the host and the bus.
     pub(super) fn oldest(&self) -> Option<u64> {
-        let on_link = || Some(self.link.as_ref()?.oldest()?.job.picked.packet.number);
-        self.head.as_ref().map(|(job, ..)| job.picked.packet.number).or_else(on_link)
+        let on_link = || Some(self.link.as_ref()?.oldest()?.number());
+        self.head.as_ref().map(|job| job.number()).or_else(on_link)
     }
 
     /// Gives the bus to the packet that is first in line, if its core has a free slot.
@@ -48,7 +42,7 @@ impl<'a> Input<'a> {
         now: u64,
         cores: &mut [CoreUnit<'_>],
         host: &mut Host<'_>,
-    ) -> Result<Option<Box<Flight>>, Error> {
+    ) -> Result<Option<Flight>, Error> {
         if self.bus.is_some() {
             return Ok(None);
         }
@@ -56,15 +50,15 @@ impl<'a> Input<'a> {
             self.find_head(now, cores, host)?;
         }
         let depth = self.chip.scheduler.input_buffer;
-        if self.head.as_ref().is_none_or(|(job, ..)| cores[job.core].ibuffer == depth) {
+        if self.head.as_ref().is_none_or(|job| cores[job.core].ibuffer == depth) {
             return Ok(None);
         }
-        let Some((job, mut record, head)) = self.head.take() else { return Ok(None) };
-        record.accept = now;
-        host.accepted(&job, &record, head)?;
+        let Some(mut job) = self.head.take() else { return Ok(None) };
+        job.times.accept = now;
+        host.accepted(&job)?;
         self.sequence += 1;
         self.bus = Some(Transfer::new(job.core, job.timing.beats_in));
-        Ok(Some(Box::new(Flight { sequence: self.sequence, job, record, payload: None })))
+        Ok(Some(Flight { sequence: self.sequence, job, payload: None }))
     }
 
     #[inline(never)]
@@ -77,15 +71,28 @@ impl<'a> Input<'a> {
         let next = match &mut self.link {
             Some(link) => link.receive(now),
             None if host.next_chance(|_| 0) > now => None,
-            None => self.pick(now, cores, host)?.map(|inbound| (inbound, now)),
+            None => self.pick(now, cores, host)?.map(|job| (job, now)),
         };
-        if let Some((Inbound { mut job, picked_at }, crossed)) = next {
+        if let Some((mut job, crossed)) = next {
             if !self.chip.scheduler.admission.binds_late() {
-                self.placer.place(&mut job, now)?;
-                cores[job.core].expected += 1;
+                let core = self.placer.choose(&job.picked.packet, now)?;
+                self.promise(&mut job, core, cores)?;
             }
-            self.head = Some((job, Record { picked: picked_at, crossed, ..job.record() }, now));
+            (job.times.crossed, job.times.head) = (crossed, now);
+            self.head = Some(job);
         }
+        Ok(())
+    }
+
+    fn promise(
+        &mut self,
+        job: &mut Job,
+        core: usize,
+        cores: &mut [CoreUnit<'_>],
+    ) -> Result<(), Error> {
+        self.placer.assign(job, core)?;
+        job.held_keys = self.placer.held_keys(core);
+        cores[core].expected += 1;
         Ok(())
     }
 
@@ -94,7 +101,7 @@ impl<'a> Input<'a> {
         now: u64,
         cores: &mut [CoreUnit<'_>],
         host: &mut Host<'_>,
-    ) -> Result<Option<Inbound>, Error> {
+    ) -> Result<Option<Box<Job>>, Error> {
         let scheduler = &self.chip.scheduler;
         let is_open = |core: usize| match scheduler.admission {
             Admission::FirstInLine => true,
@@ -104,17 +111,19 @@ impl<'a> Input<'a> {
             Admission::IdleCore => cores[core].has_released_all(),
         };
         let has_open_core = |packet: &_| self.placer.has_open_core(packet, is_open);
-        let mut job = Job::default();
-        if !host.pick(now, has_open_core, &mut job.picked)? {
+        let mut picked = Picked::default();
+        if !host.pick(now, has_open_core, &mut picked)? {
             return Ok(None);
         }
+        let mut job = Box::new(Job { picked, ..Job::default() });
+        job.times.picked = now;
         if scheduler.admission.binds_late() {
-            self.placer.place_late(&mut job, now, is_open)?;
-            cores[job.core].expected += 1;
+            let core = self.placer.choose_late(&job.picked.packet, now, is_open)?;
+            self.promise(&mut job, core, cores)?;
         } else if self.link.is_some() {
-            job.timing = self.chip.fit_anywhere(&job.picked.packet)?;
+            job.timing = self.chip.cost_anywhere(&job.picked.packet, |timing| *timing)?;
         }
-        Ok(Some(Inbound { job, picked_at: now }))
+        Ok(Some(job))
     }
 
     /// Picks packets for the link, for as long as it has time in this cycle and the FIFO has room.
@@ -126,12 +135,12 @@ impl<'a> Input<'a> {
         host: &mut Host<'_>,
     ) -> Result<(), Error> {
         while self.link.as_ref().is_some_and(|link| link.free_slots > 0 && link.has_time_left())
-            && let Some(inbound) = self.pick(now, cores, host)?
+            && let Some(job) = self.pick(now, cores, host)?
             && let Some(link) = &mut self.link
         {
-            let (number, bits) = (inbound.job.picked.packet.number, inbound.job.timing.input_bits);
+            let (number, bits) = (job.number(), job.timing.input_bits);
             link.free_slots -= 1;
-            link.send(inbound, number, bits)?;
+            link.send(job, number, bits)?;
         }
         Ok(())
     }

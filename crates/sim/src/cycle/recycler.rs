@@ -19,11 +19,11 @@ pub(super) struct Recycler {
     results: usize,
     pub(super) bus: Option<Transfer>,
     /// The result on the bus, if it comes from the shared buffer and not from its core.
-    pub(super) leaving_shared: Option<Box<Flight>>,
+    pub(super) leaving_shared: Option<Flight>,
     /// The other results that are whole in the shared buffer, by sequence number.
-    shared: BTreeMap<u64, Box<Flight>>,
+    shared: BTreeMap<u64, Flight>,
     pub(super) write_port: Option<Transfer>,
-    link: Option<Wire<Box<Flight>>>,
+    link: Option<Wire<Flight>>,
 }
 
 impl Recycler {
@@ -60,11 +60,11 @@ impl Recycler {
         let at_cores = cores.iter().filter_map(|core| core.order.front());
         let shared = self.shared.values().chain(&self.leaving_shared);
         let on_link = self.link.as_ref().and_then(Wire::oldest);
-        at_cores.chain(shared).chain(on_link).map(|flight| flight.record.packet).min()
+        at_cores.chain(shared).chain(on_link).map(|flight| flight.job.number()).min()
     }
 
     pub(super) fn expect(&mut self, flight: &Flight) {
-        let stream = self.scheduler.stream(flight.record.tenant);
+        let stream = self.scheduler.stream(flight.job.picked.owner);
         if self.streams.len() <= stream {
             self.streams.resize_with(stream + 1, VecDeque::new);
         }
@@ -101,9 +101,8 @@ impl Recycler {
         let oldest = self.streams.iter_mut().filter(can_leave).min_by_key(|stream| stream[0].0);
         let Some((sequence, core)) = oldest.and_then(VecDeque::pop_front) else { return };
         self.leaving_shared = self.shared.remove(&sequence);
-        let flight =
-            self.leaving_shared.as_deref_mut().unwrap_or_else(|| cores[core].begin_giving_up());
-        flight.record.leaving = now;
+        let flight = self.leaving_shared.as_mut().unwrap_or_else(|| cores[core].begin_giving_up());
+        flight.job.times.leaving = now;
         self.results -= 1;
         self.bus = Some(Transfer::new(core, flight.job.timing.beats_out));
         if let Some(link) = &mut self.link {
@@ -117,7 +116,7 @@ impl Recycler {
             cores.iter().enumerate().filter_map(|(core, unit)| Some((unit.on_offer()?, core)));
         if let Some((_, core)) = offers.min() {
             let flight = cores[core].begin_giving_up();
-            flight.record.moved = Some(now);
+            flight.job.times.moved = Some(now);
             self.write_port = Some(Transfer::new(core, flight.job.timing.beats_out));
         }
     }
@@ -129,8 +128,8 @@ impl Recycler {
         link.free_slots += link.step(now);
         while let Some((mut flight, delivered)) = link.receive(now + 1) {
             self.in_flight -= 1;
-            flight.record.delivered = delivered;
-            host.delivered(&flight.job, &flight.record)?;
+            flight.job.times.delivered = delivered;
+            host.delivered(&mut flight.job)?;
         }
         Ok(())
     }
@@ -150,26 +149,26 @@ impl Recycler {
 
     /// One beat of the output bus. Returns the packet whose last beat it was.
     #[inline]
-    pub(super) fn step_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<Box<Flight>> {
+    pub(super) fn step_bus(&mut self, now: u64, cores: &mut [CoreUnit<'_>]) -> Option<Flight> {
         let transfer = self.bus.take_if(Transfer::step)?;
         let mut flight =
             self.leaving_shared.take().unwrap_or_else(|| cores[transfer.core].end_giving_up(now));
-        flight.record.retired = now + 1;
+        flight.job.times.retired = now + 1;
         Some(flight)
     }
 
     pub(super) fn send_home(
         &mut self,
-        mut flight: Box<Flight>,
+        mut flight: Flight,
         host: &mut Host<'_>,
     ) -> Result<(), Error> {
         if let Some(link) = &mut self.link {
-            let (number, bits) = (flight.record.packet, flight.job.timing.output_bits);
+            let (number, bits) = (flight.job.number(), flight.job.timing.output_bits);
             flight.payload = None;
             return link.send(flight, number, bits);
         }
         self.in_flight -= 1;
-        flight.record.delivered = flight.record.retired;
-        host.delivered(&flight.job, &flight.record)
+        flight.job.times.delivered = flight.job.times.retired;
+        host.delivered(&mut flight.job)
     }
 }

@@ -94,7 +94,8 @@ impl<'a> Trackers<'a> {
     /// `order_tracker`: the sequence numbers of a core's packets, oldest first. They count from 1
     /// in the order of entry, and show from the cycle after a packet's acceptance.
     pub fn order(&self, core: usize) -> impl Iterator<Item = u64> {
-        let shown = self.cores[core].order.iter().filter(|flight| flight.record.accept < self.now);
+        let shown =
+            self.cores[core].order.iter().filter(|flight| flight.job.times.accept < self.now);
         shown.map(|flight| flight.sequence)
     }
 
@@ -183,6 +184,6 @@ fn result_beat(transfer: Transfer, flight: &Flight) -> Beat<'_> {
 }
 
 fn beat<'a>(transfer: Transfer, flight: &Flight, data: Option<&'a [u8]>) -> Beat<'a> {
-    let Record { packet, request, .. } = flight.record;
+    let Record { packet, request, .. } = flight.job.record();
     Beat { packet, request, core: transfer.core, beat: transfer.beat, data }
 }

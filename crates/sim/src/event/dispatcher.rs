@@ -1,12 +1,13 @@
 //! From the host's queues to a core's input buffer: the pick, the link, placement and the input bus.
 
+use super::admission::Openings;
 use super::finishes::Finishes;
 use super::link::Lane;
 use super::slots::Visitor;
 use crate::host::Host;
 use crate::job::{Job, Picked};
 use crate::policy::Placer;
-use crate::{Admission, Chip, Error, NEVER, Packet, Record, limits};
+use crate::{Chip, Error, NEVER, Packet, limits};
 
 /// The cores and all behind them, as the dispatcher sees them. A time is [`NEVER`] while it still
 /// hangs on a decision of the recycler.
@@ -16,6 +17,9 @@ pub(super) trait Cores {
 
     /// When a core has released every packet that it has been given.
     fn released_at(&self, core: usize) -> u64;
+
+    /// Counts from 0, and grows whenever one of those two times changes.
+    fn changes(&self) -> u64;
 
     /// Makes the recycler's next decision, if there is one by `deadline`. A packet that is accepted
     /// at `deadline` or later cannot change it.
@@ -29,29 +33,26 @@ pub(super) trait Cores {
 
 pub(super) struct Dispatcher<'a> {
     chip: &'a Chip,
-    admission: Admission,
+    openings: Option<Openings<'a>>,
     pub(super) placer: Placer<'a>,
     pub(super) finishes: Finishes,
     link: Option<Lane>,
     bus_free: u64,
+    /// The first cycle in which the arbiter may pick again.
+    pub(super) way_in_free: u64,
 }
 
 impl<'a> Dispatcher<'a> {
     pub(super) fn new(chip: &'a Chip, mut placer: Placer<'a>) -> Self {
         Self {
             chip,
-            admission: chip.scheduler.admission,
+            openings: Openings::new(chip),
             finishes: Finishes::new(chip, &mut placer),
             placer,
             link: Lane::new(chip, |link| link.input_fifo),
             bus_free: 0,
+            way_in_free: 0,
         }
-    }
-
-    /// The first cycle in which the arbiter may pick again.
-    #[inline(always)]
-    pub(super) fn way_in_free_at(&self) -> u64 {
-        self.link.as_ref().map_or(self.bus_free, |link| link.end_cycle.max(link.fifo.free_at()))
     }
 
     /// Gives the next packet to enter, and its times up to `loaded`. False once all have left.
@@ -61,31 +62,53 @@ impl<'a> Dispatcher<'a> {
         host: &mut Host<'_>,
         cores: &mut impl Cores,
         job: &mut Job,
-        record: &mut Record,
     ) -> Result<bool, Error> {
         let now = self.pick(host, cores, &mut job.picked)?;
         if now == NEVER {
             return Ok(false);
         }
-        let (mut crossed, admission) = (now, self.admission);
-        if admission.binds_late() {
-            let is_open = |core| opens_at(admission, cores, core) <= now;
-            self.finishes.prepare(&mut self.placer, &mut job.picked.packet, now, is_open);
-            self.placer.place_late(job, now, is_open)?;
-        } else if self.link.is_some() {
-            job.timing = self.chip.fit_anywhere(&job.picked.packet)?;
+        if let Some(openings) = &self.openings {
+            let is_open = |core| openings.of_core(core, cores) <= now;
+            let core =
+                self.finishes.choose(&mut self.placer, &job.picked.packet, now, Some(is_open))?;
+            self.placer.assign(job, core)?;
         }
+        self.enter(now, self.openings.is_some(), host, cores, job)?;
+        host.accepted(job).map(|()| true)
+    }
+
+    /// Takes a packet that is picked in cycle `now` to the input buffer of its core.
+    #[inline(always)]
+    pub(super) fn enter(
+        &mut self,
+        now: u64,
+        is_placed: bool,
+        host: &mut Host<'_>,
+        cores: &mut impl Cores,
+        job: &mut Job,
+    ) -> Result<(), Error> {
+        let mut crossed = now;
         if let Some(link) = &mut self.link {
-            crossed = link.cross(now, job.timing.input_bits) + link.latency;
+            let bits = match is_placed {
+                true => job.timing.input_bits,
+                false => self.chip.cost_anywhere(&job.picked.packet, |timing| timing.input_bits)?,
+            };
+            crossed = link.cross(now, bits) + link.latency;
         }
         let head = crossed.max(self.bus_free);
-        if !admission.binds_late() {
+        (job.times.picked, job.times.crossed, job.times.head) = (now, crossed, head);
+        if !is_placed {
             while cores.decide_by(head, host, &mut self.finishes)? {}
-            self.finishes.prepare(&mut self.placer, &mut job.picked.packet, head, |_| true);
-            self.placer.place(job, head)?;
+            let core = self.finishes.choose(
+                &mut self.placer,
+                &job.picked.packet,
+                head,
+                None::<fn(usize) -> bool>,
+            )?;
+            self.placer.assign(job, core)?;
         }
         if head > limits::CYCLE {
-            return Err(Error::TooLong { packet: job.picked.packet.number });
+            return Err(Error::TooLong { packet: job.number() });
         }
         while cores.slot_free_at(job.core) == NEVER {
             let decided = cores.decide_by(NEVER, host, &mut self.finishes)?;
@@ -93,12 +116,13 @@ impl<'a> Dispatcher<'a> {
         }
         let accept = head.max(cores.slot_free_at(job.core));
         self.bus_free = accept + job.timing.beats_in;
+        self.way_in_free = self.bus_free;
         if let Some(link) = &mut self.link {
             link.fifo.take_until(self.bus_free);
+            self.way_in_free = link.end_cycle.max(link.fifo.free_at());
         }
-        *record = Record { picked: now, crossed, accept, loaded: self.bus_free, ..job.record() };
-        host.accepted(job, record, head)?;
-        Ok(true)
+        (job.times.accept, job.times.loaded) = (accept, self.bus_free);
+        Ok(())
     }
 
     /// Goes forward in time until the arbiter picks a packet, and returns that cycle or [`NEVER`].
@@ -109,46 +133,51 @@ impl<'a> Dispatcher<'a> {
         cores: &mut impl Cores,
         picked: &mut Picked,
     ) -> Result<u64, Error> {
-        let mut earliest = self.way_in_free_at();
-        loop {
-            let now = earliest.max(host.next_chance(|packet| self.may_go_at(packet, cores)));
+        let mut earliest = self.way_in_free;
+        'look: loop {
+            let now = earliest.max(host.next_chance(
+                #[inline(always)]
+                |packet| self.may_go_at(packet, cores),
+            ));
             // A decision may free a core, or end a request of a closed loop, before `now`.
-            if cores.decide_by(now, host, &mut self.finishes)? {
-                continue;
+            let (changes, arrival) = (cores.changes(), host.next_arrival());
+            while cores.decide_by(now, host, &mut self.finishes)? {
+                if (cores.changes(), host.next_arrival()) != (changes, arrival) {
+                    continue 'look;
+                }
             }
-            if now == NEVER || host.pick(now, |packet| self.may_go(packet, cores, now), picked)? {
+            if now == NEVER
+                || host.pick(
+                    now,
+                    #[inline(always)]
+                    |packet| self.may_go(packet, cores, now),
+                    picked,
+                )?
+            {
                 return Ok(now);
             }
             earliest = now;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn may_go_at(&self, packet: &Packet, cores: &impl Cores) -> u64 {
-        match self.admission {
-            Admission::FirstInLine => 0,
-            late => self.placer.least_over_cores(packet, |core| opens_at(late, cores, core)),
-        }
+        let Some(openings) = &self.openings else { return 0 };
+        openings.of_packet(packet, &self.placer, cores)
     }
 
     #[inline(always)]
     fn may_go(&self, packet: &Packet, cores: &impl Cores, now: u64) -> bool {
-        let is_open = |core| opens_at(self.admission, cores, core) <= now;
-        !self.admission.binds_late() || self.placer.has_open_core(packet, is_open)
+        let Some(openings) = &self.openings else { return true };
+        let likeliest = self.finishes.likeliest_core(&self.placer, packet);
+        likeliest.is_some_and(|core| openings.of_core(core, cores) <= now)
+            || openings.of_packet(packet, &self.placer, cores) <= now
     }
 
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
         visitor.time(&mut self.bus_free);
+        visitor.time(&mut self.way_in_free);
         self.link.iter_mut().for_each(|link| link.visit(visitor));
         self.finishes.visit(visitor);
-    }
-}
-
-/// From when late binding may choose a core.
-#[inline(always)]
-fn opens_at(admission: Admission, cores: &impl Cores, core: usize) -> u64 {
-    match admission {
-        Admission::IdleCore => cores.released_at(core),
-        _ => cores.slot_free_at(core),
     }
 }

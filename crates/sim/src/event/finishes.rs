@@ -3,8 +3,9 @@
 use super::slots::Visitor;
 use super::small_pools::SmallPools;
 use super::timeline::Timeline;
+use crate::placement::Policy;
 use crate::policy::Placer;
-use crate::{Chip, Packet};
+use crate::{Chip, Error, Packet};
 
 // A plain tag is quicker to read than one hidden in a field.
 #[repr(u8)]
@@ -19,7 +20,7 @@ pub(super) enum Finishes {
 impl Finishes {
     /// Takes the placer's policy away if it can do without.
     pub(super) fn new<'a>(chip: &'a Chip, placer: &mut Placer<'a>) -> Self {
-        if placer.is_least_loaded()
+        if placer.built_in == Some(Policy::LeastLoaded)
             && let Some(pools) = SmallPools::new(chip)
         {
             *placer = Placer::new(chip, None);
@@ -37,28 +38,36 @@ impl Finishes {
         }
     }
 
-    /// Before a packet is placed: brings the policy up to date, or names the core in its place.
+    /// Of the cores that a packet may go to, the one most likely to be open.
     #[inline(always)]
-    pub(super) fn prepare(
+    pub(super) fn likeliest_core(&self, placer: &Placer<'_>, packet: &Packet) -> Option<usize> {
+        match (self, packet.core, packet.function) {
+            (Self::InPlaceOfPolicy(pools), None, Some(function)) => Some(pools.oldest(function)),
+            _ => placer.only_core(packet).or_else(|| placer.least_loaded(packet)),
+        }
+    }
+
+    /// Chooses a packet's core in cycle `now`. Under late binding it must be an open one.
+    #[inline(always)]
+    pub(super) fn choose(
         &mut self,
         placer: &mut Placer<'_>,
-        packet: &mut Packet,
+        packet: &Packet,
         now: u64,
-        is_open: impl Fn(usize) -> bool,
-    ) {
-        match self {
-            Self::Unwanted => {}
-            Self::ForPolicy(untold) => {
-                while untold.next() <= now {
-                    placer.finished(untold.pop());
-                }
+        is_open: Option<impl Fn(usize) -> bool>,
+    ) -> Result<usize, Error> {
+        match (self, packet.core, packet.function) {
+            (Self::InPlaceOfPolicy(pools), None, Some(function)) => {
+                let is_open = |core| is_open.as_ref().is_none_or(|is_open| is_open(core));
+                return Ok(pools.place(function, now, is_open));
             }
-            Self::InPlaceOfPolicy(pools) => {
-                if let (None, Some(function)) = (packet.core, packet.function) {
-                    packet.core = Some(pools.choose(function, now, is_open) as u32);
-                }
-                packet.core.into_iter().for_each(|core| pools.placed(core as usize));
-            }
+            (Self::InPlaceOfPolicy(pools), Some(core), _) => pools.place_on(core as usize),
+            (Self::ForPolicy(untold), ..) => tell_of_finishes(untold, placer, now),
+            _ => {}
+        }
+        match is_open {
+            Some(is_open) => placer.choose_late(packet, now, is_open),
+            None => placer.choose(packet, now),
         }
     }
 
@@ -71,5 +80,12 @@ impl Finishes {
             }),
             Self::InPlaceOfPolicy(pools) => pools.visit(visitor),
         }
+    }
+}
+
+#[inline(never)]
+fn tell_of_finishes(untold: &mut Timeline<usize>, placer: &mut Placer<'_>, now: u64) {
+    while untold.next() <= now {
+        placer.finished(untold.pop());
     }
 }

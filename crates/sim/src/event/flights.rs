@@ -1,8 +1,7 @@
 //! The packets in the recycler's care, and the lines in which they stand.
 
-use super::contest::Ticket;
+use crate::NEVER;
 use crate::job::Job;
-use crate::{NEVER, Record};
 
 /// A place in [`Flights`] at which there is never a flight.
 pub(super) const NOWHERE: usize = usize::MAX;
@@ -13,49 +12,45 @@ pub(super) struct Flight {
     /// Its place in the order of entry.
     pub(super) entry: u64,
     /// From when it can be given up by its core, or leave the shared buffer. [`NEVER`] until it is
-    /// the oldest at its core, and again once it has left.
+    /// the oldest at its core.
     pub(super) ready: u64,
     pub(super) stream: usize,
     pub(super) next_at_core: usize,
     pub(super) next_in_stream: usize,
-    pub(super) job: Job,
-    pub(super) record: Record,
+    pub(super) job: Box<Job>,
 }
 
 #[derive(Default)]
 pub(super) struct Flights {
-    /// Boxed, so that a flight comes in without being copied.
-    #[expect(clippy::vec_box)]
-    pub(super) at: Vec<Box<Flight>>,
+    pub(super) at: Vec<Flight>,
     unused: Vec<usize>,
     entries: u64,
 }
 
 impl Flights {
-    /// Takes a flight with its job and record, leaves a spare one, and returns its place.
+    /// A place for the next flight.
     #[inline(always)]
-    pub(super) fn add(&mut self, flight: &mut Box<Flight>, stream: usize) -> usize {
-        let place = self.unused.pop().unwrap_or_else(|| {
-            self.at.push(Box::default());
+    pub(super) fn vacancy(&mut self) -> usize {
+        self.unused.pop().unwrap_or_else(|| {
+            self.at.push(Flight::default());
             self.at.len() - 1
-        });
+        })
+    }
+
+    /// Takes a job, and leaves a spare one.
+    #[inline(always)]
+    pub(super) fn add(&mut self, job: &mut Box<Job>, place: usize, stream: usize) {
+        let flight = &mut self.at[place];
         (flight.entry, flight.ready, flight.stream) = (self.entries, NEVER, stream);
         (flight.next_at_core, flight.next_in_stream) = (NOWHERE, NOWHERE);
-        std::mem::swap(flight, &mut self.at[place]);
+        std::mem::swap(job, &mut flight.job);
         self.entries += 1;
-        place
     }
 
     /// The flight stays readable until the next is added.
     #[inline(always)]
     pub(super) fn remove(&mut self, place: usize) {
         self.unused.push(place);
-    }
-
-    /// Whether a ticket is still good, for a [`Contest`](super::contest::Contest).
-    #[inline(always)]
-    pub(super) fn stands(&self) -> impl Fn(Ticket, u64) -> bool {
-        |(entry, place), ready| (self.at[place].entry, self.at[place].ready) == (entry, ready)
     }
 }
 

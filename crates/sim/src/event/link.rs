@@ -26,6 +26,7 @@ impl Lane {
     }
 
     /// Carries a packet that may set out at `earliest`, and returns the transfer's end, rounded up.
+    #[inline(never)]
     pub(super) fn cross(&mut self, earliest: u64, bits: u64) -> u64 {
         if self.end_cycle < earliest {
             (self.end_cycle, self.end_ticks) = (earliest, 0);

@@ -6,6 +6,7 @@
 //! buffer. All other times follow from those. Where results can only leave in the order of entry,
 //! the recycler has nothing to decide, and [`one_pass`] takes its place.
 
+mod admission;
 mod contest;
 mod dispatcher;
 mod finishes;
@@ -20,14 +21,13 @@ mod small_pools;
 mod timeline;
 
 use self::dispatcher::Dispatcher;
-use self::flights::Flight;
 use self::one_pass::OnePass;
 use self::period::PeriodFinder;
 use self::recycler::Recycler;
 use crate::host::Host;
 use crate::job::Job;
 use crate::policy::Placer;
-use crate::{Chip, Error, Order, Record};
+use crate::{Chip, Error, Order};
 
 pub(crate) fn run<'a>(
     chip: &'a Chip,
@@ -49,9 +49,9 @@ fn run_in_order_of_time<'a>(
 ) -> Result<(), Error> {
     let mut dispatcher = Dispatcher::new(chip, placer);
     let mut recycler = Recycler::new(chip);
-    let mut flight = Box::<Flight>::default();
-    while dispatcher.next(host, &mut recycler, &mut flight.job, &mut flight.record)? {
-        recycler.take(&mut flight, &mut dispatcher.finishes);
+    let mut job = Box::<Job>::default();
+    while dispatcher.next(host, &mut recycler, &mut job)? {
+        recycler.take(&mut job, &mut dispatcher.finishes);
     }
     Ok(())
 }
@@ -65,14 +65,50 @@ fn run_in_one_pass<'a>(
     let mut dispatcher = Dispatcher::new(chip, placer);
     let mut cores = OnePass::new(chip);
     let mut finder = PeriodFinder::new(chip);
-    let (mut job, mut record) = (Job::default(), Record::default());
-    while dispatcher.next(host, &mut cores, &mut job, &mut record)? {
-        cores.time(&job, &mut record)?;
-        dispatcher.finishes.add(record.finish, job.core);
-        host.delivered(&job, &record)?;
-        if let Some(stretch) = host.stretch_after(&job, finder.shortest_stretch) {
-            finder.watch((job, record), &stretch, &mut dispatcher, &mut cores, host)?;
+    // A policy of the user's own may listen to an observer, which must then be up to date.
+    let in_rows = host.picks_in_order_of_arrival() && !dispatcher.placer.has_own_policy();
+    let mut jobs = Job::batch();
+    loop {
+        if in_rows {
+            let count = host.pick_in_a_row(&mut jobs, finder.shortest_stretch);
+            time_in_a_row(&mut jobs[..count], &mut dispatcher, &mut cores, host)?;
+            if count == jobs.len() {
+                continue;
+            }
+        }
+        let job = &mut jobs[0];
+        if !dispatcher.next(host, &mut cores, job)? {
+            return Ok(());
+        }
+        cores.time(job, &mut dispatcher.finishes)?;
+        if host.may_repeat(job, finder.shortest_stretch) {
+            finder.deliver_and_watch(job, &mut dispatcher, &mut cores, host)?;
+        } else {
+            host.delivered(job)?;
         }
     }
-    Ok(())
+}
+
+#[inline(never)]
+fn time_in_a_row(
+    jobs: &mut [Box<Job>],
+    dispatcher: &mut Dispatcher<'_>,
+    cores: &mut OnePass,
+    host: &mut Host<'_>,
+) -> Result<(), Error> {
+    let mut timed = 0;
+    let ended = jobs
+        .iter_mut()
+        .try_for_each(|job| time_one(job, dispatcher, cores, host).map(|()| timed += 1));
+    host.passed_in_a_row(&jobs[..timed]).and(ended)
+}
+
+fn time_one(
+    job: &mut Job,
+    dispatcher: &mut Dispatcher<'_>,
+    cores: &mut OnePass,
+    host: &mut Host<'_>,
+) -> Result<(), Error> {
+    dispatcher.enter(job.arrival().max(dispatcher.way_in_free), false, host, cores, job)?;
+    cores.time(job, &mut dispatcher.finishes)
 }

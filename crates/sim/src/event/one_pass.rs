@@ -6,8 +6,8 @@ use super::finishes::Finishes;
 use super::recurrences::{OutputBus, Starts};
 use super::slots::{Slots, Visitor};
 use crate::host::Host;
-use crate::job::Job;
-use crate::{Chip, Error, Record};
+use crate::job::{Job, Times};
+use crate::{Chip, Error};
 
 struct CoreTimes {
     idle: u64,
@@ -20,6 +20,7 @@ pub(super) struct OnePass {
     starts: Starts,
     output_bus: OutputBus,
     buffered: bool,
+    changes: u64,
 }
 
 impl OnePass {
@@ -35,24 +36,28 @@ impl OnePass {
             starts: Starts::new(chip),
             output_bus: OutputBus::new(chip),
             buffered: scheduler.output_buffer > 0,
+            changes: 0,
         }
     }
 
     /// Fills in the times after `loaded`.
     #[inline(always)]
-    pub(super) fn time(&mut self, job: &Job, record: &mut Record) -> Result<(), Error> {
+    pub(super) fn time(&mut self, job: &mut Job, finishes: &mut Finishes) -> Result<(), Error> {
         let core = &mut self.cores[job.core];
-        self.starts.run_batch(job, record, core.idle);
-        self.output_bus.retire(job, record, record.finish.max(self.output_bus.free_at()))?;
-        record.released =
-            if self.buffered { record.finish.max(core.output.free_at()) } else { record.retired };
-        core.input.take_until(record.start + job.timing.staging);
-        core.output.take_until(record.retired);
-        core.idle = record.released;
+        self.starts.run_batch(job, core.idle);
+        self.output_bus.retire(job, job.times.finish.max(self.output_bus.free_at()))?;
+        let Times { start, finish, retired, .. } = job.times;
+        core.idle = if self.buffered { finish.max(core.output.free_at()) } else { retired };
+        job.times.released = core.idle;
+        core.input.take_until(start + job.timing.staging);
+        core.output.take_until(retired);
+        self.changes += 1;
+        finishes.add(finish, job.core);
         Ok(())
     }
 
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
+        self.changes += 1;
         if self.starts.in_order {
             visitor.time(&mut self.starts.turn);
         }
@@ -74,6 +79,11 @@ impl Cores for OnePass {
     #[inline(always)]
     fn released_at(&self, core: usize) -> u64 {
         self.cores[core].idle
+    }
+
+    #[inline(always)]
+    fn changes(&self) -> u64 {
+        self.changes
     }
 
     #[inline(always)]

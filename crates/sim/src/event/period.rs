@@ -9,7 +9,7 @@ use super::one_pass::OnePass;
 use super::slots::Visitor;
 use crate::host::{Host, Stretch};
 use crate::job::Job;
-use crate::{Chip, Error, Record, limits};
+use crate::{Chip, Error, limits};
 
 /// The longest period that is looked for, since its packets are kept in memory.
 const LONGEST_PERIOD: u64 = 4 * limits::CORES as u64;
@@ -27,7 +27,7 @@ pub(super) struct PeriodFinder {
     until_replaced: u64,
     earlier: Option<Earlier>,
     /// The packets since the earlier state.
-    period: Vec<(Job, Record)>,
+    period: Vec<Job>,
     last_compared: usize,
     spare: Vec<u64>,
 }
@@ -82,22 +82,24 @@ impl PeriodFinder {
 
     /// Takes the packet that has just been timed, and skips ahead if it completes a period.
     #[inline(never)]
-    pub(super) fn watch(
+    pub(super) fn deliver_and_watch(
         &mut self,
-        (job, record): (Job, Record),
-        stretch: &Stretch,
+        timed: &mut Box<Job>,
         dispatcher: &mut Dispatcher<'_>,
         cores: &mut OnePass,
         host: &mut Host<'_>,
     ) -> Result<(), Error> {
+        let job = **timed;
+        host.delivered(timed)?;
+        let Some(stretch) = &host.stretch_after(&job, self.shortest_stretch) else { return Ok(()) };
         let follows =
             std::mem::replace(&mut self.delivered, stretch.delivered) + 1 == stretch.delivered;
         if self.stretch.replace(stretch.name) != Some(stretch.name) || !follows {
             (self.interval, self.until_replaced) = (self.first_interval, self.first_interval);
             self.earlier = None;
         }
-        let now = dispatcher.way_in_free_at();
-        let signature = (job.core, record.delivered - record.picked);
+        let now = dispatcher.way_in_free;
+        let signature = (job.core, job.times.delivered - job.times.picked);
         let mut describe = |dispatcher: &mut Dispatcher<'_>, state: &mut Vec<u64>| {
             state.clear();
             cores.visit(&mut Describe(state, now));
@@ -105,7 +107,7 @@ impl PeriodFinder {
             dispatcher.placer.describe(&job.picked.packet, state)
         };
         if let Some(earlier) = &self.earlier {
-            self.period.push((job, record));
+            self.period.push(job);
             let packets = self.period.len();
             if signature == earlier.signature
                 && (packets as u64).is_multiple_of(stretch.period)
@@ -151,9 +153,9 @@ impl PeriodFinder {
     ) -> Result<(), Error> {
         self.stretch = None;
         let packets = self.period.len() as u64;
-        let last_delivery = self.period[self.period.len() - 1].1.delivered;
+        let last_delivery = self.period[self.period.len() - 1].times.delivered;
         let cycles_left = (limits::CYCLE - last_delivery)
-            .min(stretch.undisturbed_until.saturating_sub(dispatcher.way_in_free_at()));
+            .min(stretch.undisturbed_until.saturating_sub(dispatcher.way_in_free));
         // One period is left to simulate, so that the statistics see who was last in each place.
         let times = (stretch.packets / packets).min(cycles_left / cycles).saturating_sub(1);
         if times > 0 {

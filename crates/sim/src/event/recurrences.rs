@@ -3,7 +3,7 @@
 use super::link::Lane;
 use super::slots::Visitor;
 use crate::job::Job;
-use crate::{Chip, Dispatch, Error, Record, limits};
+use crate::{Chip, Dispatch, Error, limits};
 
 /// When batches may start.
 pub(super) struct Starts {
@@ -19,58 +19,55 @@ impl Starts {
 
     /// Fills in `setup`, `start` and `finish`, on a core that is idle from `idle` on.
     #[inline(always)]
-    pub(super) fn run_batch(&mut self, job: &Job, record: &mut Record, idle: u64) {
-        record.setup = (record.loaded.max(idle) + 1).max(self.turn);
-        record.start = record.setup + job.setup;
-        record.finish = record.start + job.timing.run;
+    pub(super) fn run_batch(&mut self, job: &mut Job, idle: u64) {
+        let Job { times, timing, setup, .. } = job;
+        times.setup = (times.loaded.max(idle) + 1).max(self.turn);
+        times.start = times.setup + *setup;
+        times.finish = times.start + timing.run;
         if self.in_order {
-            self.turn = record.start + job.timing.beats_in;
+            self.turn = times.start + timing.beats_in;
         }
     }
 }
 
 /// The output bus and the link behind it.
 pub(super) struct OutputBus {
-    bus_free: u64,
+    free: u64,
     link: Option<Lane>,
 }
 
 impl OutputBus {
     pub(super) fn new(chip: &Chip) -> Self {
-        Self { bus_free: 0, link: Lane::new(chip, |link| link.output_fifo) }
+        Self { free: 0, link: Lane::new(chip, |link| link.output_fifo) }
     }
 
     /// When the next result could begin to leave.
     #[inline(always)]
     pub(super) fn free_at(&self) -> u64 {
-        self.link.as_ref().map_or(self.bus_free, |link| link.fifo.free_at().max(self.bus_free))
+        self.free
     }
 
     /// Fills in `leaving`, `retired` and `delivered`.
     #[inline(always)]
-    pub(super) fn retire(
-        &mut self,
-        job: &Job,
-        record: &mut Record,
-        leaving: u64,
-    ) -> Result<(), Error> {
-        record.leaving = leaving;
-        record.retired = leaving + job.timing.beats_out;
-        record.delivered = record.retired;
-        self.bus_free = record.retired;
+    pub(super) fn retire(&mut self, job: &mut Job, leaving: u64) -> Result<(), Error> {
+        let retired = leaving + job.timing.beats_out;
+        let mut delivered = retired;
+        self.free = retired;
         if let Some(link) = &mut self.link {
-            let end = link.cross(record.retired, job.timing.output_bits);
+            let end = link.cross(retired, job.timing.output_bits);
             link.fifo.take_until(end);
-            record.delivered = end + link.latency;
+            self.free = retired.max(link.fifo.free_at());
+            delivered = end + link.latency;
         }
-        if record.delivered > limits::CYCLE {
-            return Err(Error::TooLong { packet: record.packet });
+        if delivered > limits::CYCLE {
+            return Err(Error::TooLong { packet: job.number() });
         }
+        (job.times.leaving, job.times.retired, job.times.delivered) = (leaving, retired, delivered);
         Ok(())
     }
 
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
-        visitor.time(&mut self.bus_free);
+        visitor.time(&mut self.free);
         self.link.iter_mut().for_each(|link| link.visit(visitor));
     }
 }

@@ -12,8 +12,8 @@ use super::flights::{Flight, Flights, Line, NOWHERE};
 use super::recurrences::{OutputBus, Starts};
 use super::slots::KnownSlots;
 use crate::host::Host;
-use crate::job::Job;
-use crate::{Chip, Error, NEVER, Record, Scheduler};
+use crate::job::{Job, Times};
+use crate::{Chip, Error, NEVER, Scheduler};
 
 struct CoreQueue {
     /// The packets that it has not begun to give up.
@@ -30,9 +30,22 @@ struct CoreQueue {
 }
 
 impl CoreQueue {
+    /// Times the packet that is kept at `place`. The one before it must have been released.
     #[inline(always)]
-    fn release(&mut self, cycle: u64, record: &mut Record) {
-        (record.released, self.idle, self.unreleased) = (cycle, cycle, NOWHERE);
+    fn time(&mut self, job: &mut Job, place: usize, starts: &mut Starts, finishes: &mut Finishes) {
+        starts.run_batch(job, self.idle);
+        self.input.give_back(job.times.start + job.timing.staging);
+        self.unreleased = place;
+        if self.output.free_at() != NEVER {
+            self.release(job.times.finish.max(self.output.free_at()), &mut job.times);
+            self.output.take();
+        }
+        finishes.add(job.times.finish, job.core);
+    }
+
+    #[inline(always)]
+    fn release(&mut self, cycle: u64, times: &mut Times) {
+        (times.released, self.idle, self.unreleased) = (cycle, cycle, NOWHERE);
     }
 }
 
@@ -46,12 +59,14 @@ pub(super) struct Recycler {
     /// The packets of each stream that keeps its order.
     streams: Vec<Line>,
     output_bus: OutputBus,
+    /// Among the streams, and among the cores.
     for_bus: Contest,
     for_shared_buffer: Contest,
     write_port_free: u64,
     shared_slots: KnownSlots,
     /// When the bus or the write port is next granted.
     next_grant: u64,
+    changes: u64,
 }
 
 impl Recycler {
@@ -66,6 +81,8 @@ impl Recycler {
             input: KnownSlots::new(scheduler.input_buffer),
             output: KnownSlots::new(scheduler.output_buffer),
         };
+        let mut for_shared_buffer = Contest::default();
+        for_shared_buffer.expect_rivals(chip.core_count());
         Self {
             scheduler,
             flights: Flights::default(),
@@ -74,47 +91,61 @@ impl Recycler {
             dispatch_queue: VecDeque::new(),
             streams: Vec::new(),
             output_bus: OutputBus::new(chip),
-            for_bus: Contest::new(),
-            for_shared_buffer: Contest::new(),
+            for_bus: Contest::default(),
+            for_shared_buffer,
             write_port_free: 0,
             shared_slots: KnownSlots::new(scheduler.shared_output_buffer),
             next_grant: NEVER,
+            changes: 0,
         }
     }
 
-    /// Takes a packet that has its times up to `loaded`, and leaves a spare flight.
+    /// Takes a packet that has its times up to `loaded`, and leaves a spare job.
     #[inline(always)]
-    pub(super) fn take(&mut self, flight: &mut Box<Flight>, finishes: &mut Finishes) {
-        let (core, stream) = (flight.job.core, self.scheduler.stream(flight.record.tenant));
-        let place = self.flights.add(flight, stream);
+    pub(super) fn take(&mut self, job: &mut Box<Job>, finishes: &mut Finishes) {
+        let (core, stream) = (job.core, self.scheduler.stream(job.picked.owner));
         if self.streams.len() <= stream {
-            self.streams.resize(stream + 1, Line::EMPTY);
+            self.expect_streams(stream + 1);
         }
-        self.streams[stream].join(place, &mut self.flights, |last| &mut last.next_in_stream);
+        job.times.moved = None;
+        self.changes += 1;
         let queue = &mut self.cores[core];
-        queue.packets.join(place, &mut self.flights, |last| &mut last.next_at_core);
         queue.input.take();
-        if queue.untimed == NOWHERE {
+        let place = self.flights.vacancy();
+        let is_timed = !self.starts.in_order && queue.unreleased == NOWHERE;
+        let mut ready = NEVER;
+        if is_timed {
+            queue.time(job, place, &mut self.starts, finishes);
+            if queue.packets.first == NOWHERE {
+                ready = job.times.finish.max(queue.port_free);
+            }
+        } else if queue.untimed == NOWHERE {
             queue.untimed = place;
         }
-        if self.starts.in_order {
+        self.flights.add(job, place, stream);
+        queue.packets.join(place, &mut self.flights, |last| &mut last.next_at_core);
+        self.streams[stream].join(place, &mut self.flights, |last| &mut last.next_in_stream);
+        if ready != NEVER {
+            self.offer(place, core, ready);
+        } else if self.starts.in_order {
             self.dispatch_queue.push_back(core);
+            self.time_what_can_be(core, finishes);
         }
-        self.time_what_can_be(core, finishes);
         self.find_next_grant();
     }
 
-    /// Follows up a change at one core.
-    #[inline(always)]
-    fn time_what_can_be(&mut self, core: usize, finishes: &mut Finishes) {
-        if self.starts.in_order {
-            return self.time_in_order(finishes);
-        }
-        while self.time_next(core, finishes) {}
+    #[cold]
+    fn expect_streams(&mut self, count: usize) {
+        self.streams.resize(count, Line::EMPTY);
+        self.for_bus.expect_rivals(count);
     }
 
+    /// Follows up a change at one core.
     #[inline(never)]
-    fn time_in_order(&mut self, finishes: &mut Finishes) {
+    fn time_what_can_be(&mut self, core: usize, finishes: &mut Finishes) {
+        if !self.starts.in_order {
+            while self.time_next(core, finishes) {}
+        }
         while let Some(&next) = self.dispatch_queue.front()
             && self.time_next(next, finishes)
         {
@@ -123,57 +154,57 @@ impl Recycler {
     }
 
     /// Times a core's next packet, if it has one and it is known when the core is idle.
-    #[inline(always)]
     fn time_next(&mut self, core: usize, finishes: &mut Finishes) -> bool {
         let queue = &mut self.cores[core];
         let place = queue.untimed;
         if place == NOWHERE || queue.unreleased != NOWHERE {
             return false;
         }
-        let Flight { job, record, next_at_core, .. } = &mut *self.flights.at[place];
-        self.starts.run_batch(job, record, queue.idle);
-        queue.input.give_back(record.start + job.timing.staging);
-        (queue.untimed, queue.unreleased) = (*next_at_core, place);
-        if queue.output.free_at() != NEVER {
-            queue.release(record.finish.max(queue.output.free_at()), record);
-            queue.output.take();
-        }
-        finishes.add(record.finish, core);
+        let Flight { job, next_at_core, .. } = &mut self.flights.at[place];
+        self.changes += 1;
+        queue.untimed = *next_at_core;
+        queue.time(job, place, &mut self.starts, finishes);
         if queue.packets.first == place {
-            let port_free = queue.port_free;
-            self.offer(place, port_free);
+            let ready = job.times.finish.max(queue.port_free);
+            self.offer(place, core, ready);
         }
         true
     }
 
     /// Puts a core's oldest result, which is timed, up for the bus and the shared buffer.
     #[inline(always)]
-    fn offer(&mut self, place: usize, port_free: u64) {
+    fn offer(&mut self, place: usize, core: usize, ready: u64) {
         let flight = &mut self.flights.at[place];
-        flight.ready = flight.record.finish.max(port_free);
-        if self.scheduler.shared_output_buffer > 0 {
-            self.for_shared_buffer.enter((flight.entry, place), flight.ready);
-        }
+        flight.ready = ready;
         if self.streams[flight.stream].first == place {
-            self.for_bus.enter((flight.entry, place), flight.ready);
+            self.for_bus.enter(flight.stream, flight.entry, ready);
+        }
+        if self.scheduler.shared_output_buffer > 0 {
+            self.for_shared_buffer.enter(core, flight.entry, ready);
         }
     }
 
     /// A core gives up its oldest result, whose last beat has left it at `end`.
     #[inline(always)]
-    fn give_up(&mut self, place: usize, end: u64, finishes: &mut Finishes) {
-        let Flight { job: Job { core, .. }, next_at_core, .. } = *self.flights.at[place];
+    fn give_up(&mut self, core: usize, next_at_core: usize, end: u64, finishes: &mut Finishes) {
         let queue = &mut self.cores[core];
         (queue.packets.first, queue.port_free) = (next_at_core, end);
+        if next_at_core == NOWHERE && self.scheduler.output_buffer > 0 {
+            return queue.output.give_back(end);
+        }
         // A result that the core still holds takes the slot or, without a buffer, is this one.
         match self.flights.at.get_mut(queue.unreleased) {
-            Some(held) => queue.release(held.record.finish.max(end), &mut held.record),
+            Some(held) => queue.release(held.job.times.finish.max(end), &mut held.job.times),
             None => queue.output.give_back(end),
         }
-        if next_at_core != queue.untimed {
-            self.offer(next_at_core, end);
+        self.changes += 1;
+        let untimed = queue.untimed;
+        if next_at_core != untimed {
+            self.offer(next_at_core, core, self.flights.at[next_at_core].job.times.finish.max(end));
         }
-        self.time_what_can_be(core, finishes);
+        if untimed != NOWHERE {
+            self.time_what_can_be(core, finishes);
+        }
     }
 
     /// Makes the decision that is due in `next_grant`.
@@ -186,10 +217,6 @@ impl Recycler {
         } else {
             self.grant_write_port(now, finishes);
         }
-        if has_shared_buffer {
-            self.for_bus.drop_the_gone(self.flights.stands());
-            self.for_shared_buffer.drop_the_gone(self.flights.stands());
-        }
         self.find_next_grant();
         Ok(())
     }
@@ -201,38 +228,41 @@ impl Recycler {
         host: &mut Host<'_>,
         finishes: &mut Finishes,
     ) -> Result<(), Error> {
-        let place = self.for_bus.winner(now, self.flights.stands());
-        let Flight { job, record, ready, stream, next_in_stream, .. } =
-            &mut *self.flights.at[place];
-        *ready = NEVER;
-        self.output_bus.retire(job, record, now)?;
-        let (retired, was_moved, next) = (record.retired, record.moved.is_some(), *next_in_stream);
-        self.streams[*stream].first = next;
-        if let Some(flight) = self.flights.at.get(next).filter(|flight| flight.ready != NEVER) {
-            self.for_bus.enter((flight.entry, next), flight.ready);
+        let stream = self.for_bus.winner(now);
+        let place = self.streams[stream].first;
+        let Flight { ref mut job, next_at_core, next_in_stream, .. } = self.flights.at[place];
+        self.output_bus.retire(job, now)?;
+        let (core, retired, was_moved) = (job.core, job.times.retired, job.times.moved.is_some());
+        self.streams[stream].first = next_in_stream;
+        if let Some(next) = self.flights.at.get(next_in_stream).filter(|next| next.ready != NEVER) {
+            self.for_bus.enter(stream, next.entry, next.ready);
         }
         if was_moved {
             self.shared_slots.give_back(retired);
         } else {
-            self.give_up(place, retired, finishes);
+            if self.scheduler.shared_output_buffer > 0 {
+                self.for_shared_buffer.withdraw(core);
+            }
+            self.give_up(core, next_at_core, retired, finishes);
         }
         self.flights.remove(place);
-        let flight = &self.flights.at[place];
-        host.delivered(&flight.job, &flight.record)
+        host.delivered(&mut self.flights.at[place].job)
     }
 
     #[inline(never)]
     fn grant_write_port(&mut self, now: u64, finishes: &mut Finishes) {
-        let place = self.for_shared_buffer.winner(now, self.flights.stands());
+        let core = self.for_shared_buffer.winner(now);
+        let place = self.cores[core].packets.first;
         let flight = &mut self.flights.at[place];
-        let end = now + flight.job.timing.beats_out;
-        (flight.record.moved, flight.ready) = (Some(now), end);
+        let (end, next_at_core) = (now + flight.job.timing.beats_out, flight.next_at_core);
+        (flight.job.times.moved, flight.ready) = (Some(now), end);
         self.write_port_free = end;
         self.shared_slots.take();
         if self.streams[flight.stream].first == place {
-            self.for_bus.enter((flight.entry, place), end);
+            self.for_bus.withdraw(flight.stream);
+            self.for_bus.enter(flight.stream, flight.entry, end);
         }
-        self.give_up(place, end, finishes);
+        self.give_up(core, next_at_core, end, finishes);
     }
 
     #[inline(always)]
@@ -255,6 +285,11 @@ impl Cores for Recycler {
     fn released_at(&self, core: usize) -> u64 {
         let queue = &self.cores[core];
         if (queue.untimed, queue.unreleased) == (NOWHERE, NOWHERE) { queue.idle } else { NEVER }
+    }
+
+    #[inline(always)]
+    fn changes(&self) -> u64 {
+        self.changes
     }
 
     #[inline(always)]

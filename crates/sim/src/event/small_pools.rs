@@ -7,101 +7,125 @@
 use std::hint::select_unpredictable;
 
 use super::slots::Visitor;
-use crate::placement::{ONE_PACKET, core_of_rank, idle_rank};
-use crate::tournament::lesser;
 use crate::{Chip, FunctionId, NEVER};
 
-const MOST_CORES_OF_A_FUNCTION: usize = 12;
+/// A core's seat is its place among the cores of its function, and takes four bits.
+const SEATS: usize = 16;
 
-#[derive(Clone, Copy)]
-struct Load {
-    /// Of its last two packets, the earlier first; [`NEVER`] until it is known.
-    finishes: [u64; 2],
-    idle_rank: u64,
+struct Pool {
+    /// The seats, from the lowest bits up in the order of their last use.
+    order: u64,
+    size: usize,
+    cores: [u32; SEATS],
+    /// Of each core's last two packets, the earlier first; [`NEVER`] until it is known.
+    finishes: [[u64; 2]; SEATS],
 }
 
-impl Load {
+impl Pool {
+    /// The seat that was used `turn` places after the one used longest ago.
     #[inline(always)]
-    fn rank(&self, now: u64) -> u64 {
-        let [earlier, later] = self.finishes;
-        let rank = select_unpredictable(later > now, self.idle_rank + ONE_PACKET, self.idle_rank);
-        select_unpredictable(earlier > now, self.idle_rank + 2 * ONE_PACKET, rank)
+    fn seat(&self, turn: usize) -> usize {
+        (self.order >> (4 * turn)) as usize % SEATS
+    }
+
+    /// The turn of the least-loaded open core, of which there is one.
+    #[inline(always)]
+    fn least_loaded(&self, now: u64, is_open: impl Fn(usize) -> bool) -> usize {
+        // A bit for each seat: those that are open, have a packet, and have two.
+        let (mut open, mut busy, mut full) = (0, 0, 0);
+        for (&[earlier, later], &core) in self.finishes[..self.size].iter().zip(&self.cores).rev() {
+            open = 2 * open + u32::from(is_open(core as usize));
+            (busy, full) = (2 * busy + u32::from(later > now), 2 * full + u32::from(earlier > now));
+        }
+        let prefer = |seats: u32, others: u32| select_unpredictable(seats != 0, seats, others);
+        let least = prefer(open & !busy, prefer(open & !full, open));
+        (0..self.size).take_while(|&turn| least >> self.seat(turn) & 1 == 0).count()
+    }
+
+    /// Gives a packet to the core that has this turn, and returns the core.
+    #[inline(always)]
+    fn give(&mut self, turn: usize) -> usize {
+        let (seat, ahead) = (self.seat(turn), (1 << (4 * turn)) - 1);
+        let others = (self.order & ahead) | (self.order >> 4 & !ahead);
+        self.order = others | (seat as u64) << (4 * (self.size - 1));
+        self.finishes[seat] = [self.finishes[seat][1], NEVER];
+        self.cores[seat] as usize
     }
 }
 
 pub(super) struct SmallPools {
-    /// A row of `width` for each function. Rows of one length make a loop that the processor can
-    /// guess, so short ones are filled with loads that are never the least.
-    loads: Vec<Load>,
-    width: usize,
-    place_of_core: Vec<usize>,
-    placed: u64,
+    /// By function.
+    pools: Vec<Pool>,
+    /// Each core's function and seat.
+    homes: Vec<(usize, usize)>,
 }
 
 impl SmallPools {
     /// `None` for a chip with large pools, deeper input buffers or cores that change cipher.
     pub(super) fn new(chip: &Chip) -> Option<Self> {
-        let width = chip.pools().iter().map(|pool| pool.cores.len()).max()?.next_multiple_of(2);
-        let switches = (0..chip.core_count()).any(|core| chip.kind(core).modes.len() > 1);
-        if width > MOST_CORES_OF_A_FUNCTION || chip.scheduler.input_buffer > 1 || switches {
+        let is_large = chip.pools().iter().any(|pool| pool.cores.len() > SEATS);
+        if is_large || chip.scheduler.input_buffer > 1 || chip.changes_ciphers {
             return None;
         }
-        let filler = Load { finishes: [0; 2], idle_rank: 3 * ONE_PACKET };
-        let mut loads = vec![filler; width * chip.pools().len()];
-        let mut place_of_core = vec![0; chip.core_count()];
-        for (function, pool) in chip.pools().iter().enumerate() {
-            for (place, &core) in (function * width..).zip(&pool.cores) {
-                loads[place].idle_rank = idle_rank(core as usize, None);
-                place_of_core[core as usize] = place;
+        let mut all = Self { pools: Vec::new(), homes: vec![(0, 0); chip.core_count()] };
+        for (function, cores) in chip.pools().iter().map(|pool| &pool.cores).enumerate() {
+            let mut pool =
+                Pool { order: 0, size: cores.len(), cores: [0; SEATS], finishes: [[0; 2]; SEATS] };
+            for (seat, &core) in cores.iter().enumerate() {
+                pool.order |= (seat as u64) << (4 * seat);
+                (pool.cores[seat], all.homes[core as usize]) = (core, (function, seat));
             }
+            all.pools.push(pool);
         }
-        Some(Self { loads, width, place_of_core, placed: 0 })
+        Some(all)
     }
 
-    /// The least-loaded of a function's open cores, of which there is one.
+    /// Gives a packet to the least-loaded of a function's open cores, and returns that core.
     #[inline(always)]
-    pub(super) fn choose(
-        &self,
+    pub(super) fn place(
+        &mut self,
         function: FunctionId,
         now: u64,
         is_open: impl Fn(usize) -> bool,
     ) -> usize {
-        let row = &self.loads[function.index() * self.width..][..self.width];
-        let of_pair = |[a, b]: &[Load; 2]| lesser(a.rank(now), b.rank(now));
-        let least = core_of_rank(row.as_chunks().0.iter().map(of_pair).fold(u64::MAX, lesser));
-        if is_open(least) {
-            return least;
+        let pool = &mut self.pools[function.index()];
+        let first = pool.seat(0);
+        if pool.finishes[first][1] <= now && is_open(pool.cores[first] as usize) {
+            return pool.give(0);
         }
-        let ranks = row.iter().map(|load| load.rank(now));
-        core_of_rank(ranks.filter(|&rank| is_open(core_of_rank(rank))).fold(u64::MAX, lesser))
+        pool.give(pool.least_loaded(now, is_open))
     }
 
-    /// A core has been given a packet.
+    /// The core of a function that was used longest ago.
     #[inline(always)]
-    pub(super) fn placed(&mut self, core: usize) {
-        let load = &mut self.loads[self.place_of_core[core]];
-        load.finishes = [load.finishes[1], NEVER];
-        load.idle_rank = idle_rank(core, Some(self.placed));
-        self.placed += 1;
+    pub(super) fn oldest(&self, function: FunctionId) -> usize {
+        let pool = &self.pools[function.index()];
+        pool.cores[pool.seat(0)] as usize
+    }
+
+    /// The same for a packet that names its core.
+    #[cold]
+    pub(super) fn place_on(&mut self, core: usize) {
+        let (function, seat) = self.homes[core];
+        let pool = &mut self.pools[function];
+        pool.give((0..pool.size).take_while(|&turn| pool.seat(turn) != seat).count());
     }
 
     /// The finish of a core's oldest packet that had none.
     #[inline(always)]
     pub(super) fn add(&mut self, finish: u64, core: usize) {
-        let finishes = &mut self.loads[self.place_of_core[core]].finishes;
-        // The earlier cannot be later than this one, unless it is this one.
-        let is_earlier = finishes[0] == NEVER;
-        *finishes = [finishes[0].min(finish), select_unpredictable(is_earlier, NEVER, finish)];
+        let (function, seat) = self.homes[core];
+        match &mut self.pools[function].finishes[seat % SEATS] {
+            [earlier @ NEVER, _] => *earlier = finish,
+            [_, later] => *later = finish,
+        }
     }
 
-    /// Of the last uses, only the order matters.
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
-        for row in self.loads.chunks_mut(self.width) {
-            for place in 0..row.len() {
-                let ahead = row.iter().filter(|other| other.idle_rank < row[place].idle_rank);
-                visitor.value(ahead.count() as u64);
-                row[place].finishes.iter_mut().for_each(|finish| visitor.time(finish));
-            }
+        for pool in &mut self.pools {
+            visitor.value(pool.order);
+            let finishes = pool.finishes[..pool.size].as_flattened_mut();
+            finishes.iter_mut().for_each(|finish| visitor.time(finish));
         }
     }
 }

@@ -22,10 +22,6 @@ impl<T: Copy + Ord> Timeline<T> {
         Self { sorted: Vec::new(), first: 0, far_out_of_order: BinaryHeap::new(), next: NEVER }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.next == NEVER
-    }
-
     /// When the earliest is due, or [`NEVER`].
     #[inline(always)]
     pub(super) fn next(&self) -> u64 {
@@ -63,15 +59,7 @@ impl<T: Copy + Ord> Timeline<T> {
         self.sorted.reserve(self.sorted.len().max(128));
     }
 
-    /// The earliest, of which there must be one.
-    pub(super) fn peek(&self) -> T {
-        match self.far_out_of_order.peek() {
-            Some(&Reverse((due, item))) if due == self.next => item,
-            _ => self.sorted[self.first].1,
-        }
-    }
-
-    /// Takes out what [`peek`](Self::peek) gives.
+    /// Takes out the earliest, of which there must be one.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> T {
         if !self.far_out_of_order.is_empty() {
@@ -84,12 +72,12 @@ impl<T: Copy + Ord> Timeline<T> {
 
     #[inline(never)]
     fn pop_of_either(&mut self) -> T {
-        let item = self.peek();
-        if self.next_in_heap() == self.next {
-            self.far_out_of_order.pop();
+        let item = if self.next_in_heap() == self.next {
+            self.far_out_of_order.pop().expect("it has the earliest").0.1
         } else {
             self.first += 1;
-        }
+            self.sorted[self.first - 1].1
+        };
         self.next = self.next_in_list().min(self.next_in_heap());
         item
     }

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use crate::job::Picked;
-use crate::{Chip, Error, Packet, Request, limits};
+use crate::chip::Pool;
+use crate::job::{Picked, owner};
+use crate::{Chip, Error, Packet, Request};
 
 impl Picked {
-    /// Checks a request against the chip, and becomes its first packet.
+    /// Becomes a request's first packet. False if the chip cannot take it: see [`refusal`].
     #[inline(always)]
     pub(super) fn begin(
         &mut self,
@@ -14,34 +15,25 @@ impl Picked {
         request: &Request,
         number: u64,
         first_packet: u64,
-    ) -> Result<(), Error> {
+    ) -> bool {
         self.packet = Packet { number: first_packet, request: number, ..request.packet() };
+        self.owner = owner(request.tenant);
         (self.packets_left, self.last_blocks, self.request_bytes, self.turn) = (0, None, 0, number);
         if let Some(core) = request.core {
-            return match core as usize {
-                core if core < chip.core_count() => Ok(()),
-                core => Err(Error::no_such_core(first_packet, core, chip.core_count())),
-            };
+            return (core as usize) < chip.core_count();
         }
-        let Some(pool) = request.function.and_then(|id| chip.pools().get(id.index())) else {
-            return Err(Error::in_packet(
-                first_packet,
-                "names no core and no function of this chip",
-            ));
-        };
-        if request.blocks.is_none() {
+        let Some(pool) = pool_of(request, chip) else { return false };
+        if let Some(bytes) = request.bytes.map(u64::from) {
+            if bytes > pool.largest_request {
+                return false;
+            }
+            (self.request_bytes, self.packet.blocks) =
+                (bytes, NonZeroU32::new(pool.smallest_batch));
+            self.cut((bytes * 8).div_ceil(pool.block_bits), pool.smallest_batch);
+        } else if request.blocks.is_none() {
             self.packet.blocks = NonZeroU32::new(pool.smallest_batch);
         }
-        if let Some(bytes) = request.bytes.map(u64::from) {
-            if (pool.chains_blocks || bytes > limits::REQUEST_BYTES)
-                && let Some(expected) = pool.refusal_of(bytes)
-            {
-                return Err(refusal(number, bytes, &expected));
-            }
-            self.request_bytes = bytes;
-            self.cut((bytes * 8).div_ceil(pool.block_bits), pool.smallest_batch);
-        }
-        Ok(())
+        true
     }
 
     #[inline(always)]
@@ -56,7 +48,7 @@ impl Picked {
 
     /// Cuts off what passes these limits, which are above 0, and returns the blocks that are left.
     pub(super) fn limit(&mut self, chip: &Chip, packets: u64, blocks: u64) -> Result<u64, Error> {
-        let first = chip.fit_anywhere(&self.packet)?;
+        let first = chip.cost_anywhere(&self.packet, |timing| *timing)?;
         let batch = u64::from(first.blocks);
         let last = self.last_blocks.map_or(batch, |blocks| u64::from(blocks.get()));
         let whole = self.packets_left * batch + last;
@@ -80,7 +72,20 @@ impl Picked {
     }
 }
 
+#[inline(always)]
+fn pool_of<'a>(request: &Request, chip: &'a Chip) -> Option<&'a Pool> {
+    chip.pools().get(request.function?.index())
+}
+
+/// Why the chip cannot take a request.
 #[cold]
-fn refusal(request: u64, bytes: u64, expected: &str) -> Error {
-    Error::Workload(format!("request {request}: found {bytes} bytes, expected {expected}"))
+pub(super) fn refusal(chip: &Chip, request: &Request, number: u64, first_packet: u64) -> Error {
+    match (request.core, pool_of(request, chip), request.bytes) {
+        (Some(core), ..) => Error::no_such_core(first_packet, core as usize, chip.core_count()),
+        (_, Some(pool), Some(bytes)) => Error::Workload(format!(
+            "request {number}: found {bytes} bytes, expected {}",
+            pool.sizes_taken()
+        )),
+        _ => Error::in_packet(first_packet, "names no core and no function of this chip"),
+    }
 }

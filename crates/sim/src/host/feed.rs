@@ -4,8 +4,9 @@
 use std::collections::VecDeque;
 
 use super::closed_loops::ClosedLoops;
+use super::cutting;
 use super::rebalance::deal_out;
-use crate::job::{Picked, owner};
+use crate::job::{Job, Picked};
 use crate::workload::{Backlog, Until, Workload};
 use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
 
@@ -20,7 +21,7 @@ pub(crate) struct Feed<'a> {
     /// The rest of a rebalanced window.
     dealt: VecDeque<Picked>,
     /// Whether there are neither closed loops nor windows.
-    is_in_plain_order: bool,
+    pub(super) is_in_plain_order: bool,
     /// The arrival of the request that [`take`](Self::take) gives next, or [`NEVER`].
     pub(super) next_arrival: u64,
     pub(super) tenant_count: usize,
@@ -96,6 +97,35 @@ impl<'a> Feed<'a> {
         Ok(())
     }
 
+    /// The same for several requests in plain order, up to the first of more than one packet. It
+    /// leaves to [`take`](Self::take) any that is faulty, near a limit, or the last at hand.
+    #[inline(never)]
+    pub(super) fn take_in_a_row(&mut self, jobs: &mut [Box<Job>]) -> usize {
+        let Some((_, at_hand)) = self.ahead[self.place..].split_last() else { return 0 };
+        let (chip, end) = (self.chip, self.end_cycle.min(limits::CYCLE + 1));
+        let (mut last_arrival, mut packets, mut taken) = (self.last_arrival, self.packets, 0);
+        for (request, job) in at_hand.iter().zip(jobs) {
+            let first = &mut job.picked;
+            let is_usual = (last_arrival..end).contains(&request.arrival)
+                && first.begin(chip, request, self.requests + taken as u64, packets)
+                && first.owner <= self.tenant_count
+                && first.packets_left + 1 < self.unchecked.saturating_sub(packets);
+            if !is_usual {
+                break;
+            }
+            (last_arrival, packets) = (request.arrival, packets + first.packets_left + 1);
+            taken += 1;
+            if first.packets_left > 0 {
+                break;
+            }
+        }
+        (self.last_arrival, self.packets) = (last_arrival, packets);
+        self.requests += taken as u64;
+        self.place += taken;
+        self.next_arrival = self.soonest();
+        taken
+    }
+
     #[inline(never)]
     fn take_merged_or_dealt(&mut self, first: &mut Picked) -> Result<(), Error> {
         if !self.rebalances() {
@@ -146,15 +176,23 @@ impl<'a> Feed<'a> {
     #[inline(always)]
     fn take_open(&mut self, first: &mut Picked) -> Result<(), Error> {
         self.place += 1;
-        first.begin(self.chip, &self.ahead[self.place - 1], self.requests, self.packets)
+        self.begin(&self.ahead[self.place - 1], first)
+    }
+
+    #[inline(always)]
+    fn begin(&self, request: &Request, first: &mut Picked) -> Result<(), Error> {
+        match first.begin(self.chip, request, self.requests, self.packets) {
+            true => Ok(()),
+            false => Err(cutting::refusal(self.chip, request, self.requests, self.packets)),
+        }
     }
 
     /// Checks and counts the request just taken, and reads on if it was the last at hand.
     #[inline(always)]
     fn count(&mut self, first: &mut Picked) -> Result<(), Error> {
-        let Packet { arrival, tenant, .. } = first.packet;
+        let arrival = first.packet.arrival;
         if !(self.last_arrival..=limits::CYCLE).contains(&arrival)
-            || owner(tenant) > self.tenant_count
+            || first.owner > self.tenant_count
         {
             return Err(self.refusal(arrival));
         }
@@ -185,7 +223,7 @@ impl<'a> Feed<'a> {
             )));
         };
         let request = Request { arrival, tenant: Some(tenant), ..request };
-        first.begin(self.chip, &request, self.requests, self.packets).map(|()| true)
+        self.begin(&request, first).map(|()| true)
     }
 
     #[cold]

@@ -9,18 +9,20 @@ mod feed;
 mod queues;
 mod rebalance;
 
+use std::num::NonZeroU32;
+
 pub(crate) use self::feed::Feed;
 use self::queues::Queues;
 use crate::arbiter::Arbiter;
-use crate::job::{Job, Picked, owner};
+use crate::job::{Job, Picked};
 use crate::observer::Observers;
 use crate::stats::Statistics;
-use crate::{Arbitration, Chip, Completion, Error, NEVER, Packet, Record, Summary, limits};
+use crate::{Arbitration, Chip, Completion, Error, NEVER, Packet, Summary, limits};
 
 /// Observers hear of a run's progress once in so many packets.
 const PACKETS_BETWEEN_PROGRESS: u64 = 256;
 /// More than the link's FIFO holds, so that all that was picked at one look is accepted by the next.
-const PACKETS_BETWEEN_LOOKS: u32 = 2 * limits::BUFFER_DEPTH;
+const PACKETS_BETWEEN_LOOKS: u64 = 2 * limits::BUFFER_DEPTH as u64;
 
 pub(crate) struct Host<'a> {
     feed: Feed<'a>,
@@ -31,12 +33,13 @@ pub(crate) struct Host<'a> {
     sending: Picked,
     /// Without tenants there is one queue, and only its first request matters.
     has_tenants: bool,
+    known_tenants: usize,
     statistics: Statistics<'a>,
     pub(crate) observers: Observers<'a>,
     until_progress: u64,
     /// The oldest arrival at the host when it last looked, and the packets until it looks again.
     oldest_arrival: u64,
-    until_look: u32,
+    until_look: u64,
 }
 
 /// Packets to come that differ from those just sent only in their numbers.
@@ -68,13 +71,19 @@ impl<'a> Host<'a> {
             queues: needs_queues.then(|| Box::new(Queues::new(chip, arbiter))),
             sending: Picked::default(),
             has_tenants,
-            statistics: Statistics::new(chip, warmup_packets, has_tenants),
+            statistics: Statistics::new(chip, warmup_packets, has_tenants, feed.next_arrival),
+            known_tenants: 0,
             feed,
             observers,
             until_progress: PACKETS_BETWEEN_PROGRESS,
             oldest_arrival: 0,
             until_look: PACKETS_BETWEEN_LOOKS,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_arrival(&self) -> u64 {
+        self.feed.next_arrival
     }
 
     /// The first cycle in which [`pick`](Self::pick) might give a packet, as far as is known, or
@@ -112,7 +121,8 @@ impl<'a> Host<'a> {
         if self.feed.next_arrival > now {
             return Ok(false);
         }
-        take(&mut self.feed, &mut self.observers, picked)?;
+        self.feed.take(picked)?;
+        self.learn_of_tenants();
         if let Some(queues) = &mut self.queues {
             let is_alone = self.feed.next_arrival > now && picked.packets_left == 0;
             if !(is_alone && may_go(&picked.packet)) {
@@ -134,26 +144,103 @@ impl<'a> Host<'a> {
     ) -> Result<bool, Error> {
         let Some(queues) = &mut self.queues else { return Ok(false) };
         while self.feed.next_arrival <= now && (self.has_tenants || queues.heads().is_empty()) {
-            take(&mut self.feed, &mut self.observers, picked)?;
+            self.feed.take(picked)?;
             queues.push(picked, self.feed.workload)?;
         }
+        self.learn_of_tenants();
+        let Some(queues) = &mut self.queues else { return Ok(false) };
         queues.pick(now, may_go, picked)
     }
 
-    /// A packet has the input bus, in the order of picking. `record` has its times up to `accept`,
-    /// and `head` is when it was first in line for the bus.
+    /// Observers must learn a tenant's name before any policy is asked about it.
     #[inline(always)]
-    pub(crate) fn accepted(&mut self, job: &Job, record: &Record, head: u64) -> Result<(), Error> {
-        self.statistics.accepted(job, record, head);
-        self.until_look -= 1;
-        if self.until_look == 0 {
-            self.forget_old_turns(record.picked);
+    fn learn_of_tenants(&mut self) {
+        if self.feed.tenant_count > self.known_tenants {
+            self.known_tenants = self.feed.tenant_count;
+            self.statistics.open_accounts(self.known_tenants);
+            self.observers.tenants(self.feed.workload.tenants());
         }
+    }
+
+    /// Whether the order of picking is that of arrival, whatever happens in the chip.
+    pub(crate) fn picks_in_order_of_arrival(&self) -> bool {
+        self.queues.is_none() && self.feed.is_in_plain_order
+    }
+
+    /// For such a host: gives the packets that go next, each at its arrival or once the way in is
+    /// free. It gives none that needs a closer look, such as one that [may repeat](Self::may_repeat).
+    #[inline(never)]
+    pub(crate) fn pick_in_a_row(&mut self, jobs: &mut [Box<Job>], least: u64) -> usize {
+        if self.feed.backlog().is_some_and(|backlog| backlog.packets > least)
+            && !self.observers.want_requests
+        {
+            return 0;
+        }
+        self.learn_of_tenants();
+        let longest = if self.observers.want_packets { u64::MAX } else { least };
+        let room = self.statistics.packets_in_this_phase().min(jobs.len() as u64) as usize;
+        let mut count = 0;
+        while count < room && self.sending.packets_left <= longest {
+            if self.sending.packets_left > 0 {
+                self.sending.advance(1);
+                jobs[count].picked = self.sending;
+                count += 1;
+                continue;
+            }
+            match self.feed.take_in_a_row(&mut jobs[count..room]) {
+                0 => break,
+                taken => count += taken,
+            }
+            if !jobs[count - 1].ends_request() {
+                self.sending = jobs[count - 1].picked;
+            }
+        }
+        count
+    }
+
+    /// Packets that were picked in a row have been accepted and delivered, in that order.
+    #[inline(never)]
+    pub(crate) fn passed_in_a_row(&mut self, jobs: &[Box<Job>]) -> Result<(), Error> {
+        let Some(last) = jobs.last() else { return Ok(()) };
+        if self.observers.want_requests {
+            for job in jobs {
+                self.tell_of_admission(job)?;
+                self.tell_of_delivery(job)?;
+            }
+        }
+        self.statistics.passed(jobs);
+        self.count_accepted(jobs.len() as u64, last.times.picked);
+        self.count_delivered(jobs.len() as u64, last.times.delivered)
+    }
+
+    /// A packet has the input bus, in the order of picking. It has its times up to `accept`.
+    #[inline(always)]
+    pub(crate) fn accepted(&mut self, job: &Job) -> Result<(), Error> {
+        // Behind a link, packets that have left the queues may still be on their way.
+        let is_calm = self.feed.is_in_plain_order
+            && job.times.crossed == job.times.picked
+            && self.queues.as_ref().is_some_and(|queues| queues.heads().is_empty());
+        self.statistics.accepted(job, if is_calm { self.feed.next_arrival } else { 0 });
+        self.count_accepted(1, job.times.picked);
+        self.tell_of_admission(job)
+    }
+
+    #[inline(always)]
+    fn tell_of_admission(&mut self, job: &Job) -> Result<(), Error> {
         if self.observers.want_packets {
-            let packet = job.picked.packet;
+            let (core, blocks) = (Some(job.core as u32), NonZeroU32::new(job.timing.blocks));
+            let packet = Packet { core, blocks, ..job.picked.packet };
             self.observers.tell(|observer| observer.admitted(&packet))?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn count_accepted(&mut self, packets: u64, now: u64) {
+        match self.until_look.checked_sub(packets) {
+            Some(left) => self.until_look = left,
+            None => self.forget_old_turns(now),
+        }
     }
 
     /// Lets the statistics forget who was in the way before any waiting request came.
@@ -168,56 +255,69 @@ impl<'a> Host<'a> {
         self.until_look = PACKETS_BETWEEN_LOOKS;
     }
 
-    /// A result is back, in the order of leaving.
+    /// A result is back, in the order of leaving. Takes the job, and leaves a spare one.
     #[inline(always)]
-    pub(crate) fn delivered(&mut self, job: &Job, record: &Record) -> Result<(), Error> {
-        let measured = self.statistics.delivered(job, record);
+    pub(crate) fn delivered(&mut self, job: &mut Box<Job>) -> Result<(), Error> {
+        let cycle = job.times.delivered;
         if job.ends_request() {
-            self.feed.done(record.tenant, record.delivered);
+            self.feed.done(job.picked.packet.tenant, cycle);
         }
         if self.observers.want_requests {
-            let bytes = job.ends_request().then_some(job.picked.request_bytes);
-            self.tell_of_delivery(*record, bytes, measured)?;
+            self.tell_of_delivery(job)?;
         }
-        self.until_progress -= 1;
-        if self.until_progress == 0 { self.report_progress(record.delivered) } else { Ok(()) }
+        self.statistics.delivered(job);
+        self.count_delivered(1, cycle)
     }
 
-    /// `request_bytes` is given with the last packet of a request.
-    #[inline(never)]
-    fn tell_of_delivery(
-        &mut self,
-        record: Record,
-        request_bytes: Option<u64>,
-        measured: bool,
-    ) -> Result<(), Error> {
-        if self.observers.want_packets {
-            self.observers.tell(|observer| observer.retired(&record))?;
+    #[inline(always)]
+    fn count_delivered(&mut self, packets: u64, cycle: u64) -> Result<(), Error> {
+        if packets >= self.until_progress {
+            return self.report_progress(cycle);
         }
-        let Some(bytes) = request_bytes else { return Ok(()) };
-        let Record { request, tenant, arrival, delivered: done, .. } = record;
-        let completion =
-            Completion { request, tenant, bytes, arrival, done, measured, last_packet: record };
-        self.observers.tell(|observer| observer.done(&completion))
+        self.until_progress -= packets;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn tell_of_delivery(&mut self, job: &Job) -> Result<(), Error> {
+        let completion = Completion {
+            request: job.picked.packet.request,
+            tenant: job.picked.packet.tenant,
+            bytes: job.request_bytes(),
+            arrival: job.arrival(),
+            done: job.times.delivered,
+            measured: self.statistics.is_measuring(),
+            last_packet: job.record(),
+        };
+        if self.observers.want_packets {
+            self.observers.tell(|observer| observer.retired(&completion.last_packet))?;
+        }
+        if job.ends_request() {
+            self.observers.tell(|observer| observer.done(&completion))?;
+        }
+        Ok(())
     }
 
     #[cold]
     pub(crate) fn report_progress(&mut self, cycle: u64) -> Result<(), Error> {
         self.until_progress = PACKETS_BETWEEN_PROGRESS;
-        let (packets, requests) = self.statistics.counts();
+        let (packets, requests) =
+            (self.statistics.packets_delivered(), self.statistics.requests_done());
         self.observers.progress(crate::Progress { packets, requests, cycle })
+    }
+
+    /// False if there is certainly no [`stretch_after`](Self::stretch_after) this packet.
+    #[inline(always)]
+    pub(crate) fn may_repeat(&self, job: &Job, least: u64) -> bool {
+        job.picked.packets_left > least || self.feed.backlog().is_some()
     }
 
     /// The packets like the one just delivered that are sure to follow it, if there are at least
     /// `least` and nobody needs to see each.
-    #[inline(always)]
     pub(crate) fn stretch_after(&self, job: &Job, least: u64) -> Option<Stretch> {
-        if job.picked.packets_left <= least && self.feed.backlog().is_none() {
-            return None;
-        }
         let mut stretch = Stretch {
             name: (NEVER, 0),
-            delivered: self.statistics.counts().0,
+            delivered: self.statistics.packets_delivered(),
             packets: 0,
             period: 1,
             undisturbed_until: NEVER,
@@ -246,16 +346,11 @@ impl<'a> Host<'a> {
     }
 
     /// As if the packets of `period` had gone through again `times` over, each time `cycles` later.
-    pub(crate) fn repeat(
-        &mut self,
-        period: &[(Job, Record)],
-        times: u64,
-        cycles: u64,
-    ) -> Result<(), Error> {
+    pub(crate) fn repeat(&mut self, period: &[Job], times: u64, cycles: u64) -> Result<(), Error> {
         self.statistics.repeat(period, times, cycles);
-        let (job, packets) = (&period[0].0, period.len() as u64 * times);
+        let (job, packets) = (&period[0], period.len() as u64 * times);
         match &mut self.queues {
-            Some(queues) => queues.advance(owner(job.picked.packet.tenant), packets)?,
+            Some(queues) => queues.advance(job.picked.owner, packets)?,
             None if self.sending.packets_left > 0 => self.sending.advance(packets),
             None => self.feed.skip_backlog(packets),
         }
@@ -267,18 +362,4 @@ impl<'a> Host<'a> {
         let workload = self.feed.workload;
         self.statistics.summary(workload.tenants(), &workload.closed_loops(), verified_blocks)
     }
-}
-
-/// Takes the next request. Observers learn its tenant's name before any policy is asked about it.
-#[inline(always)]
-fn take(
-    feed: &mut Feed<'_>,
-    observers: &mut Observers<'_>,
-    first: &mut Picked,
-) -> Result<(), Error> {
-    feed.take(first)?;
-    if feed.tenant_count > observers.tenants_told {
-        observers.tenants(feed.workload.tenants());
-    }
-    Ok(())
 }

@@ -48,7 +48,7 @@ impl<'a> Queues<'a> {
             return Err(Error::TooManyWaiting { cycle: packet.arrival });
         }
         (self.waiting, self.joined) = (self.waiting + 1, self.joined + 1);
-        let own = owner(packet.tenant);
+        let own = first.owner;
         while self.queues.len() <= own {
             let share = workload.share(self.queues.len() as u16 - 1).checked()?;
             self.queues.push((share, VecDeque::new()));
@@ -82,7 +82,9 @@ impl<'a> Queues<'a> {
         picked: &mut Picked,
     ) -> Result<bool, Error> {
         let mut heads = &self.heads;
-        if self.chip.scheduler.admission.binds_late() {
+        if self.chip.scheduler.admission.binds_late()
+            && !heads.iter().all(|head| may_go(&head.packet))
+        {
             self.admissible.clear();
             self.admissible.extend(heads.iter().filter(|head| may_go(&head.packet)));
             heads = &self.admissible;
@@ -129,7 +131,7 @@ impl<'a> Queues<'a> {
 #[inline]
 fn head(chip: &Chip, next: &Picked, share: Share) -> Result<Head, Error> {
     let Picked { packet, packets_left, turn, .. } = *next;
-    let bits = chip.fit_anywhere(&packet)?.payload_bits;
+    let bits = chip.cost_anywhere(&next.packet, |timing| timing.payload_bits)?;
     let Share { priority, weight } = share;
     Ok(Head { packet, turn, bits, packets_left, priority, weight })
 }

@@ -1,20 +1,20 @@
 //! The keys that each core will hold once it has run the packets sent to it. The key used longest
 //! ago makes room for a new one.
 
-use std::cell::OnceCell;
 use std::num::NonZeroU64;
 
 use crate::Chip;
 
 pub(super) struct Keys {
     cores: Vec<Held>,
-    /// Built when a policy first asks who holds a key, and kept up from then on.
-    index: OnceCell<Index>,
+    index: Option<Index>,
+    /// Whether there is more to keep up than each core's latest key.
+    keeps_lists: bool,
 }
 
-pub(super) struct Held {
+struct Held {
     /// Apart from the rest, so that the usual core with one slot needs no list.
-    pub(super) latest: Option<NonZeroU64>,
+    latest: Option<NonZeroU64>,
     /// Used longest ago first.
     earlier: Vec<NonZeroU64>,
     slots: usize,
@@ -24,11 +24,6 @@ pub(super) struct Held {
 struct Index(Vec<Vec<u32>>);
 
 impl Held {
-    #[inline]
-    pub(super) fn count(&self) -> u32 {
-        self.earlier.len() as u32 + u32::from(self.latest.is_some())
-    }
-
     fn all(&self) -> impl Iterator<Item = NonZeroU64> {
         self.earlier.iter().copied().chain(self.latest)
     }
@@ -53,13 +48,20 @@ impl Index {
 }
 
 impl Keys {
-    pub(super) fn new(chip: &Chip) -> Self {
+    pub(super) fn new(chip: &Chip, with_index: bool) -> Self {
         let empty = |core: usize| Held {
             latest: None,
             earlier: Vec::new(),
             slots: chip.kind(core).key_slots as usize,
         };
-        Self { cores: (0..chip.core_count()).map(empty).collect(), index: OnceCell::new() }
+        let cores: Vec<Held> = (0..chip.core_count()).map(empty).collect();
+        let keys: usize = cores.iter().map(|held| held.slots.min(16)).sum();
+        let index = with_index.then(|| Index(vec![Vec::new(); (2 * keys).next_power_of_two()]));
+        Self { keeps_lists: with_index || keys > cores.len(), cores, index }
+    }
+
+    pub(super) fn count(&self, core: usize) -> u32 {
+        self.cores[core].all().count() as u32
     }
 
     #[inline]
@@ -73,45 +75,46 @@ impl Keys {
         held.latest == Some(key) || held.earlier.contains(&key)
     }
 
-    /// Every core that holds a key, and perhaps a few others.
-    pub(super) fn likely_holders(&self, key: NonZeroU64) -> &[u32] {
-        let index = self.index.get_or_init(|| {
-            let mut index = Index(vec![Vec::new(); (2 * self.cores.len()).next_power_of_two()]);
-            for (core, held) in self.cores.iter().enumerate() {
-                held.all().for_each(|key| index.add(core, key));
-            }
-            index
-        });
-        &index.0[index.bucket(key)]
+    /// Every core that holds a key, and perhaps a few others; `None` without an index.
+    #[inline]
+    pub(super) fn likely_holders(&self, key: NonZeroU64) -> Option<&[u32]> {
+        self.index.as_ref().map(|index| &index.0[index.bucket(key)][..])
     }
 
-    /// Makes a key the core's latest. Returns whether it is new to the core, and what the core holds.
+    /// Makes a key the core's latest. Returns whether it is new to the core.
     #[inline(always)]
-    pub(super) fn use_key(&mut self, core: usize, key: Option<NonZeroU64>) -> (bool, &Held) {
-        let held = &mut self.cores[core];
-        let Some(key) = key else { return (false, held) };
-        let previous = held.latest.replace(key);
-        let (mut is_new, mut lost) = (previous != Some(key), previous);
-        if held.slots > 1 && is_new {
+    pub(super) fn use_key(&mut self, core: usize, key: Option<NonZeroU64>) -> bool {
+        let Some(key) = key else { return false };
+        let previous = self.cores[core].latest.replace(key);
+        if self.keeps_lists && previous != Some(key) {
+            return self.update_lists(core, previous, key);
+        }
+        previous != Some(key)
+    }
+
+    #[inline(never)]
+    fn update_lists(&mut self, core: usize, previous: Option<NonZeroU64>, key: NonZeroU64) -> bool {
+        let (held, mut is_new, mut lost) = (&mut self.cores[core], true, previous);
+        if held.slots > 1 {
             held.earlier.extend(previous);
             let place = held.earlier.iter().rposition(|&earlier| earlier == key);
             is_new = place.is_none();
             let leaves = place.or((held.earlier.len() == held.slots).then_some(0));
             lost = leaves.map(|place| held.earlier.remove(place));
         }
-        if let Some(index) = self.index.get_mut()
+        if let Some(index) = &mut self.index
             && is_new
         {
             lost.into_iter().for_each(|lost| index.remove(core, lost));
             index.add(core, key);
         }
-        (is_new, held)
+        is_new
     }
 
     /// As a change of cipher does.
     pub(super) fn forget(&mut self, core: usize) {
         let held = &mut self.cores[core];
-        if let Some(index) = self.index.get_mut() {
+        if let Some(index) = &mut self.index {
             held.all().for_each(|key| index.remove(core, key));
         }
         held.latest = None;

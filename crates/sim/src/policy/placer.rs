@@ -1,19 +1,31 @@
 //! Gives each packet its core and its cost, and keeps what placement may know of the cores.
 
-use std::num::{NonZeroU32, NonZeroU64};
+use std::hint::select_unpredictable;
+use std::num::NonZeroU64;
 
 use super::keys::Keys;
 use super::placement::{
-    CHANGE_OF_CIPHER, Candidates, CoreView, ONE_PACKET, Placement, Private, core_of_rank, rank,
+    CHANGE_OF_CIPHER, Candidates, CoreView, ONE_PACKET, Placement, Policy, core_of_rank, rank,
 };
 use crate::chip::Mode;
-use crate::job::{Job, Owner, Picked, owner};
+use crate::job::{Job, Owner};
 use crate::tournament::Tournament;
 use crate::{Chip, Error, FunctionId, Packet};
+
+/// Up to here, looking for a key at every core is faster than keeping an index of keys.
+const FEW_CORES: usize = 32;
+
+/// Who chooses the cores of packets that name none.
+pub(crate) enum Choice<'a> {
+    BuiltIn(Policy),
+    Own(Box<dyn Placement + 'a>),
+}
 
 pub(crate) struct Placer<'a> {
     chip: &'a Chip,
     policy: Option<Box<dyn Placement + 'a>>,
+    /// Which policy that is, unless it is a user's own.
+    pub(crate) built_in: Option<Policy>,
     cores: Vec<CoreState<'a>>,
     keys: Keys,
     /// These two are kept only for a policy. Each function has its own ranking of its cores.
@@ -48,7 +60,7 @@ struct Design<'a> {
 impl Design<'_> {
     #[inline(always)]
     fn runs(&self, packet: &Packet) -> bool {
-        packet.function.map_or(self.number == 0, |function| function == self.function)
+        packet.function == Some(self.function) || (packet.function.is_none() && self.number == 0)
     }
 }
 
@@ -81,7 +93,12 @@ impl<'a> CoreState<'a> {
 }
 
 impl<'a> Placer<'a> {
-    pub(crate) fn new(chip: &'a Chip, policy: Option<Box<dyn Placement + 'a>>) -> Self {
+    pub(crate) fn new(chip: &'a Chip, choice: Option<Choice<'a>>) -> Self {
+        let (built_in, policy) = match choice {
+            None => (None, None),
+            Some(Choice::BuiltIn(policy)) => (Some(policy), Some(policy.build())),
+            Some(Choice::Own(policy)) => (None, Some(policy)),
+        };
         let cores: Vec<_> = (0..chip.core_count()).map(|core| CoreState::new(chip, core)).collect();
         let (mut views, mut rankings) = (Vec::new(), Vec::new());
         if policy.is_some() {
@@ -94,7 +111,9 @@ impl<'a> Placer<'a> {
                     .push(Ranking { cores: &pool.cores, ranks: Tournament::new(ranks, u64::MAX) });
             }
         }
-        Self { chip, policy, cores, keys: Keys::new(chip), views, rankings, placed: 0 }
+        let is_large = chip.pools().iter().any(|pool| pool.cores.len() > FEW_CORES);
+        let keys = Keys::new(chip, is_large && built_in == Some(Policy::KeyAffinity));
+        Self { chip, policy, built_in, cores, keys, views, rankings, placed: 0 }
     }
 
     /// Whether [`finished`](Self::finished) matters.
@@ -103,8 +122,13 @@ impl<'a> Placer<'a> {
         self.policy.is_some()
     }
 
-    pub(crate) fn is_least_loaded(&self) -> bool {
-        self.policy.as_ref().is_some_and(|policy| policy.is_least_loaded(Private))
+    pub(crate) fn has_own_policy(&self) -> bool {
+        self.has_policy() && self.built_in.is_none()
+    }
+
+    /// How many keys a core holds once it has run its packets.
+    pub(crate) fn held_keys(&self, core: usize) -> u32 {
+        self.keys.count(core)
     }
 
     /// A core has finished a batch.
@@ -124,74 +148,53 @@ impl<'a> Placer<'a> {
     }
 
     /// Whether any of the cores that a packet may go to is open.
-    #[inline(always)]
     pub(crate) fn has_open_core(&self, packet: &Packet, is_open: impl Fn(usize) -> bool) -> bool {
-        match self.only_core(packet) {
-            Some(core) => is_open(core),
-            // If any is, then most likely the least loaded.
-            None => {
-                self.ranking(packet).is_some_and(|pool| is_open(core_of_rank(pool.ranks.least())))
-                    || self.pool(packet).iter().any(|&core| is_open(core as usize))
-            }
+        match (self.only_core(packet), packet.function) {
+            (Some(core), _) => is_open(core),
+            (None, function) => function.is_some_and(|function| {
+                self.chip.pools()[function.index()].cores.iter().any(|&core| is_open(core as usize))
+            }),
         }
     }
 
-    /// The least of `figure` over the cores that a packet may go to.
-    #[inline]
-    pub(crate) fn least_over_cores(&self, packet: &Packet, figure: impl Fn(usize) -> u64) -> u64 {
-        match self.only_core(packet) {
-            Some(core) => figure(core),
-            None => {
-                self.pool(packet).iter().map(|&core| figure(core as usize)).fold(u64::MAX, u64::min)
-            }
-        }
-    }
-
+    /// The core that a packet names, or that the policy has bound it to.
     #[inline(always)]
-    fn only_core(&self, packet: &Packet) -> Option<usize> {
+    pub(crate) fn only_core(&self, packet: &Packet) -> Option<usize> {
         let bound = || self.policy.as_ref()?.bound_core(packet);
         let can_run = |&core: &usize| self.cores.get(core).is_some_and(|own| own.can_run(packet));
         packet.core.map(|core| core as usize).or_else(|| bound().filter(can_run))
     }
 
+    /// Of the cores that have a packet's function, as far as their finishes have been told.
     #[inline(always)]
-    fn pool(&self, packet: &Packet) -> &'a [u32] {
-        packet.function.map_or(&[], |function| &self.chip.pools()[function.index()].cores)
+    pub(crate) fn least_loaded(&self, packet: &Packet) -> Option<usize> {
+        Some(core_of_rank(self.rankings.get(packet.function?.index())?.ranks.least()))
     }
 
+    /// Chooses a packet's core among all that have its function.
     #[inline(always)]
-    fn ranking(&self, packet: &Packet) -> Option<&Ranking<'a>> {
-        self.rankings.get(packet.function?.index())
-    }
-
-    /// Completes a job whose packet has been picked, choosing among all the cores of its function.
-    #[inline(always)]
-    pub(crate) fn place(&mut self, job: &mut Job, now: u64) -> Result<(), Error> {
-        let packet = &job.picked.packet;
-        let core = match packet.core {
-            Some(core) => core as usize,
-            None => self.ask_policy(packet, now, None, None::<fn(usize) -> bool>)?,
-        };
-        self.assign(job, core)
+    pub(crate) fn choose(&mut self, packet: &Packet, now: u64) -> Result<usize, Error> {
+        match packet.core {
+            Some(core) => Ok(core as usize),
+            None => self.ask_policy(packet, now, None, None::<fn(usize) -> bool>),
+        }
     }
 
     /// The same for late binding: among the cores that can take it now, of which there is one.
     #[inline(always)]
-    pub(crate) fn place_late(
+    pub(crate) fn choose_late(
         &mut self,
-        job: &mut Job,
+        packet: &Packet,
         now: u64,
         is_open: impl Fn(usize) -> bool,
-    ) -> Result<(), Error> {
-        let packet = &job.picked.packet;
-        let core = match packet.core {
-            Some(core) => core as usize,
-            None => self.ask_policy(packet, now, self.only_core(packet), Some(is_open))?,
-        };
-        self.assign(job, core)
+    ) -> Result<usize, Error> {
+        match packet.core {
+            Some(core) => Ok(core as usize),
+            None => self.ask_policy(packet, now, self.only_core(packet), Some(is_open)),
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn ask_policy(
         &mut self,
         packet: &Packet,
@@ -221,37 +224,47 @@ impl<'a> Placer<'a> {
         if is_candidate { Ok(core) } else { Err(not_a_candidate(core, packet.number, now)) }
     }
 
+    /// Gives a job its core, and so its cost.
     #[inline(always)]
-    fn assign(&mut self, job: &mut Job, core: usize) -> Result<(), Error> {
-        let Job { picked: Picked { packet, request_bytes, .. }, timing, .. } = job;
-        let state = &mut self.cores[core];
+    pub(crate) fn assign(&mut self, job: &mut Job, core: usize) -> Result<(), Error> {
+        let packet = &job.picked.packet;
         let mut setup = 0;
-        if !state.design.runs(packet) {
-            let other = state.other_designs.iter_mut().find(|other| other.runs(packet));
-            let other = other.ok_or_else(|| Error::no_such_function(packet.number, core))?;
-            std::mem::swap(&mut state.design, other);
-            self.keys.forget(core);
-            setup = self.chip.kind(core).switch_cycles;
+        if !self.cores[core].design.runs(packet) {
+            setup = self.change_design(packet, core)?;
         }
-        self.chip.fit(packet, state.design.mode, timing)?;
-        (packet.core, packet.blocks) = (Some(core as u32), NonZeroU32::new(timing.blocks));
-        if *request_bytes == 0 {
-            *request_bytes = timing.payload_bits.div_ceil(8);
-        }
-        let (new_key, held) = self.keys.use_key(core, packet.key);
-        job.owner = owner(packet.tenant);
-        job.behind = state.last_owner.replace(job.owner).unwrap_or(job.owner);
-        job.setup = setup + u64::from(new_key) * timing.key_setup;
-        (job.core, job.mode) = (core, state.design.number);
-        (job.new_key, job.held_keys) = (new_key, held.count());
-        if let Some(view) = self.views.get_mut(core) {
-            let (key, function) = (held.latest, state.design.function);
-            let (unfinished, last_used) = (view.unfinished + 1, Some(self.placed));
-            *view = CoreView { core, unfinished, key, function, last_used };
-            self.placed += 1;
-            state.rerank(view, &mut self.rankings);
+        let state = &mut self.cores[core];
+        self.chip.cost(packet, state.design.mode, |timing| job.timing = *timing)?;
+        (job.core, job.mode, job.function) =
+            (core, state.design.number, state.design.function.index());
+        let owner = job.picked.owner;
+        job.behind = state.last_owner.replace(owner).unwrap_or(owner);
+        job.new_key = self.keys.use_key(core, packet.key);
+        job.setup = setup + select_unpredictable(job.new_key, job.timing.key_setup, 0);
+        if self.has_policy() {
+            self.update_view(core);
         }
         Ok(())
+    }
+
+    /// Returns the cycles that it takes.
+    #[cold]
+    fn change_design(&mut self, packet: &Packet, core: usize) -> Result<u64, Error> {
+        let state = &mut self.cores[core];
+        let other = state.other_designs.iter_mut().find(|other| other.runs(packet));
+        let other = other.ok_or_else(|| Error::no_such_function(packet.number, core))?;
+        std::mem::swap(&mut state.design, other);
+        self.keys.forget(core);
+        Ok(self.chip.kind(core).switch_cycles)
+    }
+
+    #[inline(never)]
+    fn update_view(&mut self, core: usize) {
+        let (view, state) = (&mut self.views[core], &self.cores[core]);
+        let (key, function) = (self.keys.latest(core), state.design.function);
+        let (unfinished, last_used) = (view.unfinished + 1, Some(self.placed));
+        *view = CoreView { core, unfinished, key, function, last_used };
+        self.placed += 1;
+        state.rerank(view, &mut self.rankings);
     }
 
     /// Appends what decides the cores and costs of further packets like this one, but for the order

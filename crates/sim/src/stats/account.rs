@@ -1,19 +1,15 @@
 //! What is kept of one tenant, or of the packets without one.
 
-use super::breakdown::{PartsByLatency, Sums, sums};
+use super::breakdown::{PartsByLatency, Sums};
 use super::histogram::Histogram;
 use super::trend::{Arrivals, Trend};
-use crate::Record;
-use crate::job::Owner;
+use crate::job::Job;
 
 #[derive(Default)]
 pub(super) struct Account {
-    pub(super) warmup_request_bytes: u128,
+    pub(super) warmup: Counts,
+    pub(super) measured: Counts,
     /// These leave the warm-up out.
-    pub(super) packets: u64,
-    pub(super) bits: u128,
-    pub(super) requests: u64,
-    pub(super) request_bytes: u128,
     pub(super) latency: Histogram,
     pub(super) parts: PartsByLatency,
     /// These cover the whole run.
@@ -23,97 +19,88 @@ pub(super) struct Account {
     pub(super) longest_unserved: u64,
 }
 
+/// A run in which these wrap has too many bits in its [`Tally`](super::tally::Tally), and is refused.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) packets: u64,
+    pub(super) bits: u64,
+    pub(super) requests: u64,
+    pub(super) request_bytes: u64,
+}
+
+/// Returns how many requests are done. The run's first arrival was
+/// in cycle `origin`.
+#[inline(never)]
+pub(super) fn add_all(
+    accounts: &mut [Account],
+    jobs: &[Box<Job>],
+    origin: u64,
+    measured: bool,
+) -> u64 {
+    let mut requests = 0;
+    for job in jobs {
+        requests += u64::from(job.ends_request());
+        accounts[job.picked.owner].add(job, origin, measured);
+    }
+    requests
+}
+
 impl Account {
-    /// Its packets are delivered in the order in which they were picked, so this can wait till then.
-    #[inline(always)]
-    pub(super) fn picked(&mut self, record: &Record) {
-        let unserved = record.picked - record.arrival.max(self.last_picked);
+    fn add(&mut self, job: &Job, origin: u64, measured: bool) {
+        // Its packets are delivered in the order in which they were picked.
+        let unserved = job.times.picked - job.arrival().max(self.last_picked);
         if unserved > self.longest_unserved {
             self.longest_unserved = unserved;
         }
-        self.last_picked = record.picked;
-    }
-
-    /// Counts a measured packet so many times.
-    #[inline(always)]
-    pub(super) fn add(&mut self, record: &Record, times: u64) {
-        self.packets += times;
-        self.bits += u128::from(record.bits) * u128::from(times);
-    }
-
-    /// A request is done, with this packet. The run's first arrival was in cycle `origin`.
-    #[inline(always)]
-    pub(super) fn done(&mut self, last: &Record, bytes: u64, origin: u64, measured: bool) {
-        let waited = (last.picked - last.arrival)
-            + (last.accept - last.crossed)
-            + (last.setup - last.loaded - 1)
-            + (last.leaving - last.finish);
-        self.trend.record(last.arrival - origin, waited, bytes as i64 as f64);
-        self.arrivals.record(last.arrival, 1, bytes as i64 as f64);
-        if measured {
-            self.requests += 1;
-            self.request_bytes += u128::from(bytes);
-        } else {
-            self.warmup_request_bytes += u128::from(bytes);
+        self.last_picked = job.times.picked;
+        self.count(job, 1, measured);
+        if job.ends_request() {
+            let bytes = job.request_bytes() as i64 as f64;
+            self.arrivals.record(job.arrival(), bytes);
+            let sums = Sums::of(&job.record());
+            self.trend.record(job.arrival() - origin, sums.waiting(), bytes);
+            if measured {
+                self.parts.record(&sums);
+                self.latency.record(sums.latency());
+            }
         }
     }
 
-    /// Of a measured request, with this last packet.
     #[inline(always)]
-    pub(super) fn record_latency(&mut self, last: &Record) {
-        self.latency.record(last.delivered - last.arrival);
-        self.parts.record(last.delivered - last.arrival, &sums(last));
+    fn count(&mut self, job: &Job, times: u64, measured: bool) {
+        let counts = if measured { &mut self.measured } else { &mut self.warmup };
+        counts.packets += times;
+        counts.bits = counts.bits.wrapping_add(job.timing.payload_bits.wrapping_mul(times));
+        if job.ends_request() {
+            counts.requests += times;
+            counts.request_bytes =
+                counts.request_bytes.wrapping_add(job.request_bytes().wrapping_mul(times));
+        }
     }
 
-    /// A request of a backlog is done again `times` over, each time `cycles` later.
-    pub(super) fn done_again(
-        &mut self,
-        last: &Record,
-        bytes: u64,
-        times: u64,
-        cycles: u64,
-        measured: bool,
-    ) {
-        self.arrivals.record(last.arrival, times, bytes as f64 * times as f64);
-        if measured {
-            self.requests += times;
-            self.request_bytes += u128::from(bytes) * u128::from(times);
-            self.latency.record_rising(last.delivered - last.arrival + cycles, cycles, times);
-            self.parts.record_rising(last, cycles, times);
-        } else {
-            self.warmup_request_bytes += u128::from(bytes) * u128::from(times);
+    /// A packet is delivered again `times` over, each time `cycles` later. If it ends a request,
+    /// that is one of a backlog.
+    pub(super) fn add_again(&mut self, job: &Job, times: u64, cycles: u64, measured: bool) {
+        self.count(job, times, measured);
+        if job.ends_request() {
+            self.arrivals.record(job.arrival(), job.request_bytes() as f64 * times as f64);
         }
+        if job.ends_request() && measured {
+            let sums = Sums::of(&job.record());
+            self.latency.record_rising(sums.latency() + cycles, cycles, times);
+            self.parts.record_rising(&sums, cycles, times);
+        }
+    }
+
+    /// Of the whole run.
+    pub(super) fn request_bytes(&self) -> u64 {
+        self.warmup.request_bytes + self.measured.request_bytes
     }
 
     /// The measured share of its arrivals.
     pub(super) fn measured_arrivals(&self) -> u64 {
-        let (all, requests) = (u128::from(self.arrivals.count), u128::from(self.arrivals.requests));
-        (all * u128::from(self.requests)).div_ceil(requests.max(1)) as u64
-    }
-}
-
-/// The latencies of more tenants than this do not fit in the processor's cache.
-pub(super) const FEW_ACCOUNTS: usize = 32;
-const LATENCIES_AT_ONCE: usize = 128;
-
-/// Latencies on their way to many accounts. In a batch, the processor fetches the places of several
-/// at once.
-#[derive(Default)]
-pub(super) struct Latencies(Vec<(Owner, u64, Sums)>);
-
-impl Latencies {
-    #[inline(always)]
-    pub(super) fn put_off(&mut self, accounts: &mut [Account], own: Owner, last: &Record) {
-        self.0.push((own, last.delivered - last.arrival, sums(last)));
-        if self.0.len() == LATENCIES_AT_ONCE {
-            self.enter_all(accounts);
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn enter_all(&mut self, accounts: &mut [Account]) {
-        self.0.iter().for_each(|(own, latency, _)| accounts[*own].latency.record(*latency));
-        self.0.iter().for_each(|(own, latency, sums)| accounts[*own].parts.record(*latency, sums));
-        self.0.clear();
+        let requests = u128::from(self.warmup.requests + self.measured.requests);
+        let share = u128::from(self.arrivals.count) * u128::from(self.measured.requests);
+        share.div_ceil(requests.max(1)) as u64
     }
 }

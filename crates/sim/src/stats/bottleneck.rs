@@ -1,6 +1,6 @@
 //! Names what limited a run, from the cycles that its packets needed of each resource.
 
-use super::recorder::Times;
+use super::recorder::Landmarks;
 use super::summary::{Bottleneck, Limit, Measured, Resource};
 use super::tally::{CoreTally, LaneTally, Tally};
 use crate::{Admission, Chip, Link};
@@ -15,7 +15,7 @@ fn cycles(ticks: u128) -> f64 {
 pub(super) struct Demand<'a> {
     pub(super) chip: &'a Chip,
     pub(super) tally: &'a Tally,
-    pub(super) times: Times,
+    pub(super) times: Landmarks,
     pub(super) requests: u64,
     pub(super) waiting_grows: bool,
     /// If some tenant is a closed loop: the share of the run's mean latency that is waiting.
@@ -43,7 +43,7 @@ impl Demand<'_> {
     /// time alone could be less than their work needs, and give a rate that the chip cannot reach.
     pub(super) fn window(&self) -> Measured {
         let needed = self.hardware_needs().iter().map(|need| need.cycles).fold(1.0, f64::max);
-        let Times { warmup_end, end, .. } = self.times;
+        let Landmarks { warmup_end, end, .. } = self.times;
         let cycles = (end - warmup_end).max(needed.ceil() as u64).min(end);
         Measured {
             from_cycle: end - cycles,

@@ -1,5 +1,7 @@
 //! Where the latency of requests goes: on average, and for the slowest.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Record;
@@ -40,7 +42,7 @@ pub struct Parts {
 impl Parts {
     /// The parts of one packet.
     pub fn of(record: &Record) -> Self {
-        Self::mean(&sums(record))
+        Self::mean(&Sums::of(record).wide())
     }
 
     /// Each part with its name in a report, in the order in which a packet meets them.
@@ -66,34 +68,56 @@ impl Parts {
         self.host_queue + self.waiting_for_core + self.waiting_to_leave
     }
 
-    fn mean(sums: &Sums) -> Self {
+    fn mean(sums: &WideSums) -> Self {
         let [_, host_queue, link, waiting_for_core, key_setup, compute, waiting_to_leave, buses] =
             sums.map(|sum| sum / sums[0]);
         Self { host_queue, link, waiting_for_core, key_setup, compute, waiting_to_leave, buses }
     }
 }
 
-/// A count of requests, and their cycles in each of the [`Parts`]. Exact up to 2^53.
-pub(super) type Sums = [f64; 8];
+/// A count of requests, their cycles in each of the [`Parts`] but the buses, and their latencies.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Sums([u64; 8]);
 
-#[inline(always)]
-pub(super) fn sums(r: &Record) -> Sums {
-    let cycles = [
-        1,
-        r.picked - r.arrival,
-        (r.crossed - r.picked) + (r.delivered - r.retired),
-        (r.accept - r.crossed) + (r.setup - r.loaded - 1),
-        r.start - r.setup,
-        r.finish - r.start,
-        r.leaving - r.finish,
-        (r.loaded - r.accept) + 1 + (r.retired - r.leaving),
-    ];
-    // Cycles fit in 63 bits, and the signed conversion is one instruction.
-    cycles.map(|cycles| cycles as i64 as f64)
+/// A count of requests, and their cycles in each of the [`Parts`]. Exact up to 2^53.
+type WideSums = [f64; 8];
+
+impl Sums {
+    /// Of the request that a packet ends.
+    #[inline(always)]
+    pub(super) fn of(last: &Record) -> Self {
+        Self([
+            1,
+            last.picked - last.arrival,
+            (last.crossed - last.picked) + (last.delivered - last.retired),
+            (last.accept - last.crossed) + (last.setup - last.loaded - 1),
+            last.start - last.setup,
+            last.finish - last.start,
+            last.leaving - last.finish,
+            last.delivered - last.arrival,
+        ])
+    }
+
+    #[inline(always)]
+    pub(super) fn latency(&self) -> u64 {
+        self.0[7]
+    }
+
+    /// As [`Parts::waiting`].
+    #[inline(always)]
+    pub(super) fn waiting(&self) -> u64 {
+        let [_, host_queue, _, for_core, _, _, to_leave, _] = self.0;
+        host_queue + for_core + to_leave
+    }
+
+    fn wide(mut self) -> WideSums {
+        self.0[7] -= self.0[1..7].iter().sum::<u64>();
+        self.0.map(|sum| sum as f64)
+    }
 }
 
-#[inline(always)]
-fn add(sums: &mut Sums, more: &Sums, times: f64) {
+fn add(sums: &mut WideSums, more: &WideSums, times: f64) {
     sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more * times);
 }
 
@@ -102,38 +126,26 @@ fn add(sums: &mut Sums, more: &Sums, times: f64) {
 pub(super) struct PartsByLatency {
     first_bucket: usize,
     buckets: Vec<Sums>,
+    /// What might not fit in `buckets`, whose whole numbers are quicker to add to.
+    wide: BTreeMap<usize, WideSums>,
 }
 
 impl PartsByLatency {
     #[inline(always)]
-    pub(super) fn record(&mut self, latency: u64, sums: &Sums) {
-        add(self.bucket(Buckets::of(latency)), sums, 1.0);
-    }
-
-    /// Counts `times` more requests like this one, each of which waits `step` longer at the host.
-    pub(super) fn record_rising(&mut self, record: &Record, step: u64, times: u64) {
-        let latency = record.delivered - record.arrival;
-        for (first, run) in Buckets::runs(latency + step, step, times) {
-            let bucket = self.bucket(Buckets::of(first));
-            add(bucket, &sums(record), run as f64);
-            bucket[1] += (2 * (first - latency) + (run - 1) * step) as f64 * run as f64 / 2.0;
+    pub(super) fn record(&mut self, request: &Sums) {
+        let bucket = Buckets::of(request.latency());
+        match self.buckets.get_mut(bucket.wrapping_sub(self.first_bucket)) {
+            // No other sum is greater than that of the latencies.
+            Some(sums) if sums.latency() < 1 << 63 => {
+                sums.0.iter_mut().zip(request.0).for_each(|(sum, more)| *sum += more);
+            }
+            _ => *self.emptied(bucket) = *request,
         }
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
-        for (bucket, sums) in (other.first_bucket..).zip(&other.buckets) {
-            add(self.bucket(bucket), sums, 1.0);
-        }
-    }
-
-    #[inline(always)]
-    fn bucket(&mut self, bucket: usize) -> &mut Sums {
-        let place = bucket.wrapping_sub(self.first_bucket);
-        if place < self.buckets.len() { &mut self.buckets[place] } else { self.widen(bucket) }
-    }
-
+    /// Makes room for a bucket, and moves its sums to the wide ones.
     #[cold]
-    fn widen(&mut self, bucket: usize) -> &mut Sums {
+    fn emptied(&mut self, bucket: usize) -> &mut Sums {
         if self.buckets.is_empty() {
             self.first_bucket = bucket;
         }
@@ -143,14 +155,38 @@ impl PartsByLatency {
         self.buckets.reserve_exact(length.next_multiple_of(32) - self.buckets.len());
         self.buckets.resize(length, Sums::default());
         self.buckets.rotate_right(below);
-        &mut self.buckets[bucket - self.first_bucket]
+        let sums = &mut self.buckets[bucket - self.first_bucket];
+        if sums.latency() > 0 {
+            add(self.wide.entry(bucket).or_default(), &std::mem::take(sums).wide(), 1.0);
+        }
+        sums
+    }
+
+    /// Counts `times` more requests like this one, each of which waits `step` longer at the host.
+    pub(super) fn record_rising(&mut self, request: &Sums, step: u64, times: u64) {
+        let latency = request.latency();
+        for (first, run) in Buckets::runs(latency + step, step, times) {
+            let sums = self.wide.entry(Buckets::of(first)).or_default();
+            add(sums, &request.wide(), run as f64);
+            sums[1] += (2 * (first - latency) + (run - 1) * step) as f64 * run as f64 / 2.0;
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        let filled = (other.first_bucket..).zip(&other.buckets).filter(|own| own.1.latency() > 0);
+        let widened = filled.map(|(bucket, sums)| (bucket, sums.wide()));
+        for (bucket, sums) in widened.chain(other.wide.clone()) {
+            add(self.wide.entry(bucket).or_default(), &sums, 1.0);
+        }
     }
 
     pub(super) fn breakdown(&self) -> Option<Breakdown> {
-        let (mut all, mut slowest) = (Sums::default(), Sums::default());
-        self.buckets.iter().for_each(|sums| add(&mut all, sums, 1.0));
+        let mut whole = Self::default();
+        whole.add(self);
+        let (mut all, mut slowest) = (WideSums::default(), WideSums::default());
+        whole.wide.values().for_each(|sums| add(&mut all, sums, 1.0));
         let wanted = (all[0] / 100.0).ceil();
-        for sums in self.buckets.iter().rev().filter(|sums| sums[0] > 0.0) {
+        for sums in whole.wide.values().rev() {
             let share = ((wanted - slowest[0]) / sums[0]).clamp(0.0, 1.0);
             add(&mut slowest, sums, share);
         }

@@ -32,3 +32,17 @@ impl<const BITS: u32> Buckets<BITS> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    type Buckets = super::Buckets<5>;
+
+    #[test]
+    fn each_bucket_begins_where_the_last_one_ends() {
+        assert_eq!([0, 31, 32, 63, 64, 66, 128].map(Buckets::of), [0, 31, 32, 63, 64, 65, 96]);
+        for bucket in 0..Buckets::of(1 << 63) {
+            let highest = Buckets::highest_in(bucket);
+            assert_eq!([highest, highest + 1].map(Buckets::of), [bucket, bucket + 1]);
+        }
+    }
+}

@@ -21,7 +21,7 @@ impl Statistics<'_> {
         loops: &[ClosedLoop],
         verified_blocks: Option<u64>,
     ) -> Result<Summary, Error> {
-        self.latencies.enter_all(&mut self.accounts);
+        self.count_batch();
         self.accounts.resize_with(names.len() + 1, Account::default);
         let (mut latency, mut parts) = (Histogram::default(), PartsByLatency::default());
         for account in &self.accounts {
@@ -49,7 +49,7 @@ impl Statistics<'_> {
         let is_open = |own: Owner| loops.iter().all(|closed| owner(Some(closed.tenant)) != own);
         let open_loops =
             (0..self.accounts.len()).filter(|&own| is_open(own)).map(|own| &self.accounts[own]);
-        let requests = self.accounts.iter().map(|account| account.requests).sum();
+        let requests = self.accounts.iter().map(|account| account.measured.requests).sum();
         let demand = Demand {
             chip: self.chip,
             tally: &self.measured,
@@ -68,28 +68,27 @@ impl Statistics<'_> {
             let account = &self.accounts[own];
             TenantSummary {
                 name: name.clone(),
-                requests: account.requests,
-                request_bytes: account.request_bytes as u64,
-                packets: account.packets,
-                requests_per_second: self.per_second(account.requests, &window),
-                throughput_gbps: self.chip.gbps(account.bits as f64, window.cycles as f64),
-                offered_gbps: demand.offered_gbps(account.bits),
+                requests: account.measured.requests,
+                request_bytes: account.measured.request_bytes,
+                packets: account.measured.packets,
+                requests_per_second: self.per_second(account.measured.requests, &window),
+                throughput_gbps: self.chip.gbps(account.measured.bits as f64, window.cycles as f64),
+                offered_gbps: demand.offered_gbps(account.measured.bits.into()),
                 latency_cycles: account.latency.spread(),
                 breakdown: account.parts.breakdown(),
                 sample: sample.map(|all| Sample { arrivals: account.measured_arrivals(), ..all }),
                 overloaded: is_open(own) && self.waiting_grows(std::iter::once(account)),
                 starved: false,
                 longest_unserved_cycles: account.longest_unserved,
-                held_by: self.waits.held_by(own, names),
+                held_by: self.waits.charges.held_by(own, names),
             }
         };
         let mut tenants: Vec<TenantSummary> = (1..).zip(names).map(tenant).collect();
         self.mark_the_starved(&mut tenants, transit_cycles.max);
-        let all_bytes = |own: &Account| own.warmup_request_bytes + own.request_bytes;
         Ok(Summary {
             cycles: self.times.end,
             requests: self.requests,
-            request_bytes: self.accounts.iter().map(all_bytes).sum::<u128>() as u64,
+            request_bytes: self.accounts.iter().map(Account::request_bytes).sum(),
             packets: self.packets,
             blocks: self.warmup.blocks + self.measured.blocks,
             bits,
@@ -133,7 +132,7 @@ impl Statistics<'_> {
 
     /// Kish's effective size of a sample, with each arrival weighted by its bytes.
     fn load_arrivals(&self, measured_requests: u64) -> f64 {
-        let bytes: f64 = self.accounts.iter().map(|account| account.arrivals.bytes).sum();
+        let bytes: f64 = self.accounts.iter().map(|account| account.request_bytes() as f64).sum();
         let variance: f64 = self.accounts.iter().map(|account| account.arrivals.variance()).sum();
         bytes * bytes / variance * measured_requests as f64 / self.requests as f64
     }

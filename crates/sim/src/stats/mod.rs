@@ -5,6 +5,7 @@ mod account;
 mod bottleneck;
 mod breakdown;
 mod buckets;
+mod charges;
 mod conclude;
 mod histogram;
 mod recorder;

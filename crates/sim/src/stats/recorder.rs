@@ -1,16 +1,16 @@
 //! Takes the packets of a run as they enter and leave.
 
-use super::account::{Account, FEW_ACCOUNTS, Latencies};
+use super::account::{self, Account};
 use super::histogram::Histogram;
 use super::tally::Tally;
 use super::waits::Waits;
-use crate::job::Job;
-use crate::{Chip, NEVER, Record};
+use crate::job::{BATCH, Job};
+use crate::{Chip, NEVER};
 
 pub(crate) struct Statistics<'a> {
     pub(super) chip: &'a Chip,
     pub(super) warmup_packets: u64,
-    /// Of the whole run so far.
+    /// Counted so far, in the whole run.
     pub(super) packets: u64,
     pub(super) requests: u64,
     pub(super) warmup: Tally,
@@ -18,16 +18,19 @@ pub(crate) struct Statistics<'a> {
     pub(super) transit: Histogram,
     /// By owner.
     pub(super) accounts: Vec<Account>,
-    pub(super) latencies: Latencies,
     /// Only tenants are told whom they waited behind.
     has_tenants: bool,
     pub(super) waits: Waits<'a>,
-    pub(super) times: Times,
+    pub(super) times: Landmarks,
+    /// The first `uncounted` have been delivered. The rest are spare.
+    batch: Box<[Box<Job>]>,
+    uncounted: usize,
+    /// A batch ends early with the warm-up.
+    batch_length: usize,
 }
 
-/// The landmarks of a run.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Times {
+pub(super) struct Landmarks {
     /// The first arrival of all.
     pub(super) origin: u64,
     /// The last arrival and the last delivery of the warm-up.
@@ -41,9 +44,32 @@ pub(super) struct Times {
     pub(super) end: u64,
 }
 
+impl Landmarks {
+    #[inline(never)]
+    fn add_measured(&mut self, jobs: &[Box<Job>], transit: &mut Histogram) {
+        let mut own = *self;
+        for job in jobs {
+            transit.record(job.times.retired - job.times.accept);
+            own.first_arrival = own.first_arrival.min(job.arrival());
+            own.last_arrival = own.last_arrival.max(job.arrival());
+            own.empty_cycles += job.arrival().max(own.end) - own.end;
+            own.end = job.times.delivered;
+        }
+        *self = own;
+    }
+
+    fn add_warmup(&mut self, jobs: &[Box<Job>]) {
+        for job in jobs {
+            self.warmup_arrival = self.warmup_arrival.max(job.arrival());
+            (self.warmup_end, self.end) = (job.times.delivered, job.times.delivered);
+        }
+    }
+}
+
 impl<'a> Statistics<'a> {
-    pub(crate) fn new(chip: &'a Chip, warmup_packets: u64, has_tenants: bool) -> Self {
-        Self {
+    /// The first request arrives in cycle `origin`.
+    pub(crate) fn new(chip: &'a Chip, warmup_packets: u64, has_tenants: bool, origin: u64) -> Self {
+        let mut statistics = Self {
             chip,
             warmup_packets,
             packets: 0,
@@ -52,82 +78,90 @@ impl<'a> Statistics<'a> {
             measured: Tally::new(chip.core_count()),
             transit: Histogram::default(),
             accounts: Vec::new(),
-            latencies: Latencies::default(),
             has_tenants,
             waits: Waits::new(chip),
-            times: Times { origin: NEVER, first_arrival: NEVER, ..Times::default() },
-        }
+            times: Landmarks { origin, first_arrival: NEVER, ..Landmarks::default() },
+            batch: Job::batch(),
+            uncounted: 0,
+            batch_length: 1,
+        };
+        statistics.open_accounts(0);
+        statistics
     }
 
-    /// The packets delivered and the requests done.
-    pub(crate) fn counts(&self) -> (u64, u64) {
-        (self.packets, self.requests)
+    pub(crate) fn packets_delivered(&self) -> u64 {
+        self.packets + self.uncounted as u64
     }
 
-    /// `head` is when the packet was first in line for the input bus.
+    pub(crate) fn requests_done(&mut self) -> u64 {
+        self.count_batch();
+        self.requests
+    }
+
+    /// Whether the next packet to be delivered comes after the warm-up.
     #[inline(always)]
-    pub(crate) fn accepted(&mut self, job: &Job, record: &Record, head: u64) {
-        if self.accounts.len() <= job.owner {
-            self.open_accounts(job.owner + 1, record.arrival);
-        }
+    pub(crate) fn is_measuring(&self) -> bool {
+        self.packets >= self.warmup_packets
+    }
+
+    /// No request that is still to be accepted arrives before `calm_until`.
+    #[inline(always)]
+    pub(crate) fn accepted(&mut self, job: &Job, calm_until: u64) {
         if self.has_tenants {
-            self.waits.accepted(job, record, head, self.packets < self.warmup_packets);
+            self.waits.accepted(job, calm_until, !self.is_measuring());
         }
     }
 
     #[cold]
-    fn open_accounts(&mut self, count: usize, arrival: u64) {
-        self.times.origin = self.times.origin.min(arrival);
-        self.accounts.resize_with(count, Account::default);
-        self.waits.expect_owners(count);
+    pub(crate) fn open_accounts(&mut self, tenants: usize) {
+        self.accounts.resize_with(tenants + 1, Account::default);
+        self.waits.expect_owners(tenants + 1);
     }
 
-    /// Returns whether the packet is measured, coming after the warm-up.
+    /// Takes the job, and leaves a spare one.
     #[inline(always)]
-    pub(crate) fn delivered(&mut self, job: &Job, record: &Record) -> bool {
-        let measured = self.packets >= self.warmup_packets;
-        let has_many_accounts = self.accounts.len() > FEW_ACCOUNTS;
-        let (account, times) = (&mut self.accounts[job.owner], &mut self.times);
-        account.picked(record);
-        if job.ends_request() {
-            account.done(record, job.picked.request_bytes, times.origin, measured);
-            self.requests += 1;
+    pub(crate) fn delivered(&mut self, job: &mut Box<Job>) {
+        std::mem::swap(job, &mut self.batch[self.uncounted]);
+        self.uncounted += 1;
+        if self.uncounted == self.batch_length {
+            self.count_batch();
         }
-        if measured {
-            account.add(record, 1);
-            if job.ends_request() && has_many_accounts {
-                self.latencies.put_off(&mut self.accounts, job.owner, record);
-            } else if job.ends_request() {
-                account.record_latency(record);
-            }
-            self.transit.record(record.retired - record.accept);
-            if record.arrival < times.first_arrival {
-                times.first_arrival = record.arrival;
-            }
-            times.last_arrival = times.last_arrival.max(record.arrival);
-            times.empty_cycles += record.arrival.saturating_sub(times.end);
-        } else {
-            times.warmup_arrival = times.warmup_arrival.max(record.arrival);
-            times.warmup_end = record.delivered;
-        }
-        times.end = record.delivered;
-        self.count(job, record, 1, measured);
+    }
+
+    /// Packets have been accepted and delivered in a row, all in the warm-up or all after it.
+    pub(crate) fn passed(&mut self, jobs: &[Box<Job>]) {
+        self.count_batch();
         if self.has_tenants {
-            self.waits.delivered(job, record, measured);
+            self.waits.accepted_in_a_row(jobs, !self.is_measuring());
         }
-        measured
+        self.count(jobs);
     }
 
-    #[inline(always)]
-    fn count(&mut self, job: &Job, record: &Record, times: u64, measured: bool) {
-        self.packets += times;
-        if !measured {
-            return self.warmup.add(record, &job.timing, times);
+    #[inline(never)]
+    pub(super) fn count_batch(&mut self) {
+        let (batch, length) =
+            (std::mem::take(&mut self.batch), std::mem::take(&mut self.uncounted));
+        if length > 0 {
+            self.count(&batch[..length]);
         }
-        self.measured.add(record, &job.timing, times);
-        if let Some(link) = &self.chip.link {
-            self.measured.add_crossing(link, self.chip.clock_mhz(), record, &job.timing, times);
+        self.batch = batch;
+    }
+
+    fn count(&mut self, jobs: &[Box<Job>]) {
+        let measured = self.is_measuring();
+        self.packets += jobs.len() as u64;
+        self.requests += account::add_all(&mut self.accounts, jobs, self.times.origin, measured);
+        if measured {
+            self.times.add_measured(jobs, &mut self.transit);
+            self.measured.add_all(jobs, self.chip);
+        } else {
+            self.times.add_warmup(jobs);
+            self.warmup.add_all(jobs, self.chip);
         }
+        if self.has_tenants {
+            self.waits.delivered(jobs, measured);
+        }
+        self.batch_length = self.packets_in_this_phase().min(BATCH as u64) as usize;
     }
 
     /// Every packet that arrived before `cycle` has been accepted.
@@ -138,7 +172,8 @@ impl<'a> Statistics<'a> {
     /// How many more packets are all in the warm-up, or all after it.
     #[inline]
     pub(crate) fn packets_in_this_phase(&self) -> u64 {
-        self.warmup_packets.checked_sub(self.packets).filter(|&left| left > 0).unwrap_or(u64::MAX)
+        let left = self.warmup_packets.checked_sub(self.packets_delivered());
+        left.filter(|&left| left > 0).unwrap_or(u64::MAX)
     }
 
     /// Whether [`repeat`](Self::repeat) is exact for packets that come from the host's queues.
@@ -148,20 +183,20 @@ impl<'a> Statistics<'a> {
 
     /// Counts the packets just delivered again, `times` over and each time `cycles` later. They are
     /// of one request or of a backlog, and one more period must follow them in the usual way.
-    pub(crate) fn repeat(&mut self, period: &[(Job, Record)], times: u64, cycles: u64) {
-        let measured = self.packets >= self.warmup_packets;
-        for (job, record) in period {
-            self.count(job, record, times, measured);
-            let account = &mut self.accounts[job.owner];
+    pub(crate) fn repeat(&mut self, period: &[Job], times: u64, cycles: u64) {
+        self.count_batch();
+        let measured = self.is_measuring();
+        let tally = if measured { &mut self.measured } else { &mut self.warmup };
+        for job in period {
+            tally.add_again(job, self.chip, times);
+            self.accounts[job.picked.owner].add_again(job, times, cycles, measured);
             if measured {
-                account.add(record, times);
-                self.transit.record_times(record.retired - record.accept, times);
+                self.transit.record_times(job.times.retired - job.times.accept, times);
             }
-            if job.ends_request() {
-                self.requests += times;
-                account.done_again(record, job.picked.request_bytes, times, cycles, measured);
-            }
+            self.packets += times;
+            self.requests += u64::from(job.ends_request()) * times;
         }
-        self.accounts[period[0].0.owner].last_picked += times * cycles;
+        self.accounts[period[0].picked.owner].last_picked += times * cycles;
+        self.batch_length = 1;
     }
 }

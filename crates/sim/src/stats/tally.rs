@@ -1,7 +1,7 @@
 //! Sums over a set of packets.
 
-use crate::chip::Timing;
-use crate::{Link, Record};
+use crate::job::Job;
+use crate::{Chip, Link};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct CoreTally {
@@ -45,44 +45,66 @@ impl Tally {
         Self { cores: vec![CoreTally::default(); cores], ..Self::default() }
     }
 
-    /// Adds a packet so many times.
-    #[inline(always)]
-    pub(super) fn add(&mut self, record: &Record, timing: &Timing, times: u64) {
-        let core = &mut self.cores[record.core as usize];
-        core.packets += times;
-        core.setup += (record.start - record.setup) * times;
-        core.busy += (record.finish - record.start) * times;
-        core.blocked += (record.unblocked() - record.finish) * times;
-        core.draining += (record.released - record.unblocked()) * times;
-        core.beats_in += timing.beats_in * times;
-        core.staging += timing.staging * times;
-        self.blocks = self.blocks.wrapping_add(u64::from(record.blocks).wrapping_mul(times));
-        self.bits += u128::from(record.bits) * u128::from(times);
-        self.beats_out += timing.beats_out * times;
-        if let Some(moved) = record.moved {
-            self.moved += times;
-            self.shared_slot_cycles += u128::from(record.retired - moved) * u128::from(times);
+    #[inline(never)]
+    pub(super) fn add_all(&mut self, jobs: &[Box<Job>], chip: &Chip) {
+        let mut own = std::mem::take(self);
+        jobs.iter().for_each(|job| own.add(job, 1));
+        *self = own;
+        if chip.scheduler.shared_output_buffer > 0 {
+            jobs.iter().for_each(|job| self.add_move(job, 1));
+        }
+        if let Some(link) = &chip.link {
+            jobs.iter().for_each(|job| self.add_crossing(link, chip.clock_mhz(), job, 1));
         }
     }
 
-    /// The same for its use of the link.
+    /// Adds one packet `count` times.
+    pub(super) fn add_again(&mut self, job: &Job, chip: &Chip, count: u64) {
+        self.add(job, count);
+        self.add_move(job, count);
+        chip.link.iter().for_each(|link| self.add_crossing(link, chip.clock_mhz(), job, count));
+    }
+
     #[inline(always)]
-    pub(super) fn add_crossing(
-        &mut self,
-        link: &Link,
-        clock_mhz: f64,
-        record: &Record,
-        timing: &Timing,
-        times: u64,
-    ) {
+    fn add(&mut self, job: &Job, count: u64) {
+        let (Job { times, timing, .. }, unblocked) =
+            (job, job.times.released.min(job.times.leaving));
+        let core = &mut self.cores[job.core];
+        core.packets += count;
+        core.setup += job.setup * count;
+        core.busy += timing.run * count;
+        core.blocked += (unblocked - times.finish) * count;
+        core.draining += (times.released - unblocked) * count;
+        core.beats_in += timing.beats_in * count;
+        core.staging += timing.staging * count;
+        self.blocks = self.blocks.wrapping_add(u64::from(timing.blocks).wrapping_mul(count));
+        self.bits += u128::from(timing.payload_bits) * u128::from(count);
+        self.beats_out += timing.beats_out * count;
+    }
+
+    /// A core that moves its result into the shared buffer drains from then on.
+    fn add_move(&mut self, job: &Job, count: u64) {
+        let times = &job.times;
+        if let Some(moved) = times.moved {
+            let early = (times.released.min(times.leaving) - times.released.min(moved)) * count;
+            self.cores[job.core].blocked -= early;
+            self.cores[job.core].draining += early;
+            self.moved += count;
+            self.shared_slot_cycles += u128::from(times.retired - moved) * u128::from(count);
+        }
+    }
+
+    #[inline(always)]
+    fn add_crossing(&mut self, link: &Link, clock_mhz: f64, job: &Job, count: u64) {
+        let Job { times, timing, .. } = job;
         let ticks = [timing.input_bits, timing.output_bits].map(|bits| link.ticks(bits, clock_mhz));
         for (lane, ticks) in self.lanes.iter_mut().zip(ticks) {
-            lane.ticks += ticks * u128::from(times);
-            lane.whole_cycles += ticks.div_ceil(Link::TICKS_PER_CYCLE) * u128::from(times);
+            lane.ticks += ticks * u128::from(count);
+            lane.whole_cycles += ticks.div_ceil(Link::TICKS_PER_CYCLE) * u128::from(count);
         }
         self.longest_crossing = self.longest_crossing.max(ticks[0] + ticks[1]);
-        self.cores[record.core as usize].crossing +=
-            u128::from(record.crossed - record.picked) * u128::from(times);
+        self.cores[job.core].crossing +=
+            u128::from(times.crossed - times.picked) * u128::from(count);
     }
 
     pub(super) fn packets(&self) -> u64 {

@@ -8,7 +8,7 @@ const BINS: usize = 256;
 /// The bytes that wait, over time. A request counts from its arrival, for as long as it waited.
 #[derive(Clone, Default)]
 pub(super) struct Trend {
-    /// The change within each bin of `2^shift` cycles. Empty until the first request.
+    /// The change within each bin of `2^shift` cycles. Empty until a wait spans two bins.
     changes: Vec<f64>,
     shift: u32,
 }
@@ -17,13 +17,13 @@ impl Trend {
     /// Cycles count from the run's first arrival.
     #[inline(always)]
     pub(super) fn record(&mut self, arrival: u64, waited: u64, bytes: f64) {
-        if ((arrival + waited) >> self.shift) as usize >= self.changes.len() {
-            self.cover(arrival + waited);
-        }
-        let (from, until) = (arrival >> self.shift, (arrival + waited) >> self.shift);
-        if from != until {
-            self.changes[from as usize] += bytes;
-            self.changes[until as usize] -= bytes;
+        let end = arrival + waited;
+        if (arrival ^ end) >> self.shift != 0 {
+            if (end >> self.shift) as usize >= self.changes.len() {
+                self.cover(end);
+            }
+            self.changes[(arrival >> self.shift) as usize] += bytes;
+            self.changes[(end >> self.shift) as usize] -= bytes;
         }
     }
 
@@ -70,8 +70,6 @@ impl Trend {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Arrivals {
     pub(super) count: u64,
-    pub(super) requests: u64,
-    pub(super) bytes: f64,
     earlier_squares: f64,
     after_latest: u64,
     latest_bytes: f64,
@@ -79,15 +77,13 @@ pub(super) struct Arrivals {
 
 impl Arrivals {
     #[inline(always)]
-    pub(super) fn record(&mut self, cycle: u64, requests: u64, bytes: f64) {
+    pub(super) fn record(&mut self, cycle: u64, bytes: f64) {
         if std::mem::replace(&mut self.after_latest, cycle + 1) != cycle + 1 {
             self.count += 1;
             self.earlier_squares += self.latest_bytes * self.latest_bytes;
             self.latest_bytes = 0.0;
         }
         self.latest_bytes += bytes;
-        self.requests += requests;
-        self.bytes += bytes;
     }
 
     /// The sum of the squares of their bytes: the variance of the load, if they came by chance.

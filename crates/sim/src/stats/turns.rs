@@ -2,98 +2,120 @@
 //! be charged to them.
 
 use std::collections::VecDeque;
-use std::hint::select_unpredictable;
 
-use crate::NEVER;
 use crate::job::Owner;
 
 /// A long wait is charged as the difference of two sets of totals, which are saved once in at least
 /// this many turns.
 const TURNS_BETWEEN_MARKS: usize = 32;
+const NOBODY: Owner = Owner::MAX;
 
 pub(super) struct Turns {
     /// A holder, and the cycle in which it took over from another. Turn `n` is at `n` modulo the
-    /// length, which is a power of two and leaves room up to the next mark.
+    /// length, which is a power of two.
     ring: Vec<(Owner, u64)>,
-    /// The turns so far, and the newest again.
-    count: usize,
-    holder: Owner,
-    since: u64,
     most_remembered: usize,
-    /// Each holder's cycles before the newest turn.
-    totals: Vec<u64>,
-    /// The turns before the first mark are forgotten.
+    /// The turns from `oldest` up to `count` are remembered.
+    oldest: usize,
+    count: usize,
+    /// The count at which the ring is full.
+    full: usize,
+    holder: Owner,
+    /// Each holder's cycles in the turns for which there was no room.
+    lost: Vec<u64>,
+    /// These two are brought up to date only for a long wait.
+    latest: Mark,
     marks: VecDeque<Mark>,
-    next_mark: usize,
 }
 
-/// The totals when one turn began.
+/// Each holder's cycles before one turn began.
+#[derive(Clone, Default)]
 struct Mark {
     turn: usize,
     cycle: u64,
     totals: Vec<u64>,
 }
 
+#[inline(always)]
+fn add_to(totals: &mut Vec<u64>, holder: Owner, cycles: u64) {
+    if totals.len() <= holder {
+        totals.resize(holder + 1, 0);
+    }
+    totals[holder] += cycles;
+}
+
 impl Turns {
     pub(super) fn new(most_remembered: usize) -> Self {
         Self {
-            ring: Vec::new(),
-            count: 0,
-            holder: 0,
-            since: NEVER,
+            ring: vec![(NOBODY, 0); TURNS_BETWEEN_MARKS],
             most_remembered,
-            totals: Vec::new(),
+            oldest: 0,
+            count: 0,
+            full: TURNS_BETWEEN_MARKS,
+            holder: NOBODY,
+            lost: Vec::new(),
+            latest: Mark::default(),
             marks: VecDeque::new(),
-            next_mark: 0,
         }
+    }
+
+    #[inline(always)]
+    fn turn(&self, number: usize) -> (Owner, u64) {
+        self.ring[number & (self.ring.len() - 1)]
     }
 
     /// `holder` has the place from `cycle` on, until another begins.
     #[inline(always)]
     pub(super) fn begin(&mut self, holder: Owner, cycle: u64) {
-        if self.count == self.next_mark || self.totals.len() <= self.holder {
-            self.make_room(holder, cycle);
-        }
-        // Whether the holder changes cannot be guessed, so nothing branches on it.
-        let changes = holder != self.holder;
-        let since = select_unpredictable(changes, cycle, self.since);
-        self.totals[self.holder] += since - self.since;
         let place = self.count & (self.ring.len() - 1);
         self.ring[place] = (holder, cycle);
-        (self.count, self.holder, self.since) = (self.count + usize::from(changes), holder, since);
+        // Whether the holder changes cannot be guessed, so nothing branches on it.
+        self.count += usize::from(std::mem::replace(&mut self.holder, holder) != holder);
+        if self.count == self.full {
+            self.make_room();
+        }
     }
 
-    /// Prepares for a turn, and sets a mark at it if one is due.
     #[cold]
-    fn make_room(&mut self, holder: Owner, cycle: u64) {
-        self.totals.resize(self.totals.len().max(holder.max(self.holder) + 1), 0);
-        let (turn, interval) = (self.count, self.totals.len().max(TURNS_BETWEEN_MARKS));
-        if turn < self.next_mark || (turn > 0 && holder == self.holder) {
-            return;
-        }
-        self.next_mark = turn + interval;
-        let mut totals = Vec::new();
-        while self.marks.len() > 1 && self.next_mark - self.marks[0].turn > self.most_remembered {
-            totals = self.marks.pop_front().map_or(totals, |forgotten| forgotten.totals);
-        }
-        totals.clone_from(&self.totals);
-        if turn > 0 {
-            totals[self.holder] += cycle - self.since;
-        } else {
-            (self.count, self.holder, self.since) = (1, holder, cycle);
-            self.ring.push((holder, cycle));
-        }
-        self.marks.push_back(Mark { turn, cycle, totals });
-        // A copy keeps every turn at its number modulo the length.
-        while self.ring.len() <= self.next_mark - self.marks[0].turn {
+    fn make_room(&mut self) {
+        if self.ring.len() < self.most_remembered + self.most_remembered / 32 {
+            // A copy keeps every turn at its number modulo the length.
             self.ring.extend_from_within(..);
+            self.full = self.oldest + self.ring.len();
+        } else {
+            let (oldest, mut lost) =
+                (self.count - self.most_remembered, std::mem::take(&mut self.lost));
+            self.add_up(self.oldest, oldest, &mut lost);
+            self.lost = lost;
+            self.forget_up_to(oldest);
         }
     }
 
     /// No wait that began before `cycle` is still to be charged.
     pub(super) fn forget_before(&mut self, cycle: u64) {
-        while self.marks.get(1).is_some_and(|next| next.cycle <= cycle) {
+        let (mut oldest, mut step) = (self.oldest, self.ring.len());
+        while step > 0 {
+            if oldest + step < self.count && self.turn(oldest + step).1 <= cycle {
+                oldest += step;
+            }
+            step /= 2;
+        }
+        self.forget_up_to(oldest);
+    }
+
+    fn forget_up_to(&mut self, oldest: usize) {
+        (self.oldest, self.full) = (oldest, oldest + self.ring.len());
+        while self.marks.front().is_some_and(|mark| mark.turn < oldest) {
             self.marks.pop_front();
+        }
+    }
+
+    /// Adds the turns from `first` up to `end`, which has begun.
+    fn add_up(&self, first: usize, end: usize, totals: &mut Vec<u64>) {
+        let mut turn = self.turn(first);
+        for next in (first..end).map(|number| self.turn(number + 1)) {
+            add_to(totals, turn.0, next.1 - turn.1);
+            turn = next;
         }
     }
 
@@ -101,48 +123,81 @@ impl Turns {
     /// nobody has had the place, `waiter` has only itself to blame.
     #[inline(always)]
     pub(super) fn charge(
-        &self,
+        &mut self,
         waiter: Owner,
         since: u64,
         until: u64,
         charge: &mut impl FnMut(Owner, u64),
     ) {
-        charge(self.holder, until.saturating_sub(since.max(self.since)));
-        if since < self.since.min(until) {
+        if since < until {
             match self.count {
                 0 => charge(waiter, until - since),
-                _ => self.charge_earlier_turns(since, charge),
+                _ => self.charge_turns(since, until, charge),
             }
         }
     }
 
-    #[inline(never)]
-    fn charge_earlier_turns(&self, since: u64, charge: &mut impl FnMut(Owner, u64)) {
-        let turn = |number: usize| self.ring[number & (self.ring.len() - 1)];
-        let (mut end, mut until) = (self.count - 1, self.since);
-        if self.marks.back().is_some_and(|newest| newest.cycle > since) {
-            let mark = &self.marks[self.marks.partition_point(|mark| mark.cycle <= since)];
-            let earlier = mark.totals.iter().chain(std::iter::repeat(&0));
-            for (holder, (total, earlier)) in self.totals.iter().zip(earlier).enumerate() {
-                charge(holder, total - earlier);
-            }
-            (end, until) = (mark.turn, mark.cycle);
+    #[inline(always)]
+    fn charge_turns(&mut self, since: u64, mut until: u64, charge: &mut impl FnMut(Owner, u64)) {
+        let mut end = self.count;
+        if end - self.oldest > TURNS_BETWEEN_MARKS && self.turn(end - TURNS_BETWEEN_MARKS).1 > since
+        {
+            (end, until) = self.charge_back_to_a_mark(since, until, charge);
         }
-        for (holder, from) in (self.marks[0].turn..end).rev().map(turn) {
-            charge(holder, until - from.max(since));
+        for (holder, from) in (self.oldest..end).rev().map(|number| self.turn(number)) {
             if from <= since {
-                return;
+                return charge(holder, until - since);
             }
+            charge(holder, until - from);
             until = from;
         }
-        // What lies before the oldest turn is shared out as all the time up to then was.
-        let (totals, mut left) = (&self.marks[0].totals, until - since);
-        let all = totals.iter().sum::<u64>().max(1);
-        for (holder, &total) in totals.iter().enumerate() {
-            let cycles = (u128::from(until - since) * u128::from(total) / u128::from(all)) as u64;
-            charge(holder, cycles);
-            left -= cycles;
+        self.share_out(until - since, charge);
+    }
+
+    /// Returns the turn and the cycle before which the wait is still to be charged.
+    #[inline(never)]
+    fn charge_back_to_a_mark(
+        &mut self,
+        since: u64,
+        until: u64,
+        charge: &mut impl FnMut(Owner, u64),
+    ) -> (usize, u64) {
+        self.bring_marks_up_to_date();
+        let after = self.marks.partition_point(|mark| mark.cycle <= since);
+        let Some(mark) = self.marks.get(after) else { return (self.count, until) };
+        charge(self.holder, until - self.latest.cycle);
+        let earlier = mark.totals.iter().chain(std::iter::repeat(&0));
+        for (holder, (total, earlier)) in self.latest.totals.iter().zip(earlier).enumerate() {
+            charge(holder, total - earlier);
         }
-        charge(turn(self.marks[0].turn).0, left);
+        (mark.turn, mark.cycle)
+    }
+
+    fn bring_marks_up_to_date(&mut self) {
+        let mut latest = std::mem::take(&mut self.latest);
+        latest.turn = latest.turn.max(self.oldest);
+        while latest.turn < self.count - 1 {
+            let last_mark = self.marks.back().map_or(latest.turn, |mark| mark.turn);
+            let next_mark = last_mark + latest.totals.len().max(TURNS_BETWEEN_MARKS);
+            let end = next_mark.min(self.count - 1);
+            self.add_up(latest.turn, end, &mut latest.totals);
+            (latest.turn, latest.cycle) = (end, self.turn(end).1);
+            if end == next_mark || self.marks.is_empty() {
+                self.marks.push_back(latest.clone());
+            }
+        }
+        self.latest = latest;
+    }
+
+    /// Charges cycles before the oldest turn, in the shares of the lost turns.
+    #[cold]
+    fn share_out(&self, cycles: u64, charge: &mut impl FnMut(Owner, u64)) {
+        let (all, mut left) = (self.lost.iter().sum::<u64>().max(1), cycles);
+        for (holder, &total) in self.lost.iter().enumerate() {
+            let share = (u128::from(cycles) * u128::from(total) / u128::from(all)) as u64;
+            charge(holder, share);
+            left -= share;
+        }
+        charge(self.turn(self.oldest).0, left);
     }
 }

@@ -10,42 +10,41 @@
 
 use std::collections::HashMap;
 
-use super::summary::HeldBy;
+use super::charges::Charges;
 use super::turns::Turns;
-use crate::job::{Job, Owner};
-use crate::{Chip, Order, Record, limits};
+use crate::job::{Job, Owner, Times};
+use crate::{Chip, Order, limits};
 
 /// The most changes of tenant that one wait at the host can span and still be charged exactly. They
-/// take about 13 MB, and are kept only while some request has waited through them.
-const TURNS_AT_THE_HOST: usize = 1 << 19;
-/// Holders that a report lists by name for one tenant.
-const HOLDERS_LISTED: usize = 16;
+/// take about 10 MB, and are kept only while some request has waited through them.
+const TURNS_AT_THE_HOST: usize = 500_000;
 
 pub(super) struct Waits<'a> {
     chip: &'a Chip,
+    pub(super) charges: Charges,
     binds_late: bool,
-    per_tenant: bool,
     /// `None` without a link.
     link_latency: Option<u64>,
     /// One for the chip. Under late binding, one for each function, with its cores' last tenant.
     ways_in: Vec<(Turns, Option<Owner>)>,
     way_in_free: u64,
     input_bus: Turns,
-    output_bus: Turns,
-    last_retired: u64,
-    /// With order per tenant: when each owner last retired a packet, and who did at each core.
-    retired_of_owner: Vec<u64>,
-    retired_at_core: Vec<(Owner, u64)>,
-    /// The cycles that each owner waited for each, exact up to 2^53, in rows of `owners`.
-    cycles: Vec<f64>,
-    owners: usize,
+    way_out: WayOut,
     /// What packets waited while the warm-up lasted, until it is known whether they are measured.
     undecided: HashMap<u64, Vec<(Owner, u64)>>,
 }
 
+struct WayOut {
+    bus: Turns,
+    last_retired: u64,
+    /// With order per tenant: when each owner last retired a packet, and who did at each core.
+    retired_of_owner: Vec<u64>,
+    retired_at_core: Vec<(Owner, u64)>,
+}
+
 #[inline(always)]
-fn charge_to(row: &mut [f64]) -> impl FnMut(Owner, u64) {
-    |holder, cycles| row[holder] += cycles as i64 as f64
+fn is_charged(job: &Job) -> bool {
+    job.picked.owner > 0 && job.ends_request()
 }
 
 impl<'a> Waits<'a> {
@@ -60,34 +59,25 @@ impl<'a> Waits<'a> {
         let remembered = in_chip + 3 * limits::TENANTS;
         Self {
             chip,
+            charges: Charges::default(),
             binds_late: scheduler.admission.binds_late(),
-            per_tenant: scheduler.order == Order::PerTenant,
             link_latency: chip.link.map(|_| chip.link_latency()),
             ways_in: (0..ways_in).map(|_| (Turns::new(TURNS_AT_THE_HOST), None)).collect(),
             way_in_free: 0,
             input_bus: Turns::new(remembered),
-            output_bus: Turns::new(remembered),
-            last_retired: 0,
-            retired_of_owner: Vec::new(),
-            retired_at_core: vec![(0, 0); chip.core_count()],
-            cycles: Vec::new(),
-            owners: 0,
+            way_out: WayOut {
+                bus: Turns::new(remembered),
+                last_retired: 0,
+                retired_of_owner: Vec::new(),
+                retired_at_core: vec![(0, 0); chip.core_count()],
+            },
             undecided: HashMap::new(),
         }
     }
 
     pub(super) fn expect_owners(&mut self, count: usize) {
-        if self.owners < count {
-            let owners = count.next_power_of_two().min(limits::TENANTS + 1);
-            let mut cycles = vec![0.0; owners * owners];
-            for (wider, row) in
-                cycles.chunks_mut(owners).zip(self.cycles.chunks(self.owners.max(1)))
-            {
-                wider[..row.len()].copy_from_slice(row);
-            }
-            (self.cycles, self.owners) = (cycles, owners);
-        }
-        self.retired_of_owner.resize(count, 0);
+        self.charges.expect_owners(count);
+        self.way_out.retired_of_owner.resize(count, 0);
     }
 
     pub(super) fn forget_before(&mut self, cycle: u64) {
@@ -99,72 +89,118 @@ impl<'a> Waits<'a> {
         self.ways_in.len() == 1
     }
 
+    /// No request that is still to be accepted arrives before `calm_until`.
     #[inline(always)]
-    pub(super) fn accepted(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
+    pub(super) fn accepted(&mut self, job: &Job, calm_until: u64, warming_up: bool) {
         if self.binds_late {
-            self.accepted_late(job, record, head, warming_up);
+            self.accepted_late(job, calm_until, warming_up);
         } else {
-            self.charge_way_in(0, job, record, head, warming_up);
-            self.ways_in[0].0.begin(job.owner, record.picked);
+            if job.arrival() < job.times.head {
+                self.charge_way_in(0, job, warming_up);
+            }
+            self.ways_in[0].0.begin(job.picked.owner, job.times.picked);
         }
         if self.link_latency.is_some() {
-            self.input_bus.begin(job.owner, head);
+            self.input_bus.begin(job.picked.owner, job.times.head);
         }
     }
 
+    /// The same for packets that were picked in a row, and so not bound late.
+    pub(super) fn accepted_in_a_row(&mut self, jobs: &[Box<Job>], warming_up: bool) {
+        if self.link_latency.is_some() || warming_up {
+            return jobs.iter().for_each(|job| self.accepted(job, 0, warming_up));
+        }
+        charge_host_queue(&mut self.ways_in[0].0, &mut self.charges, jobs);
+    }
+
+    /// Turns that nobody waits through are left out.
     #[inline(always)]
-    fn accepted_late(&mut self, job: &Job, record: &Record, head: u64, warming_up: bool) {
-        if self.way_in_free < record.picked {
-            for (turns, last_at_cores) in &mut self.ways_in {
-                last_at_cores.iter().for_each(|&holder| turns.begin(holder, self.way_in_free));
+    fn accepted_late(&mut self, job: &Job, calm_until: u64, warming_up: bool) {
+        let Times { picked, crossed, head, accept, .. } = job.times;
+        let free =
+            self.link_latency.map_or(accept + job.timing.beats_in, |latency| crossed - latency);
+        let was_free = std::mem::replace(&mut self.way_in_free, free);
+        if job.arrival() < head || calm_until < free {
+            if was_free < picked {
+                for (turns, last_at_cores) in &mut self.ways_in {
+                    last_at_cores.iter().for_each(|&holder| turns.begin(holder, was_free));
+                }
+            }
+            self.charge_way_in(job.function, job, warming_up);
+            self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(job.picked.owner, picked));
+        }
+        self.ways_in[job.function].1 = Some(job.picked.owner);
+        if self.chip.changes_ciphers {
+            for mode in &self.chip.kind(job.core).modes {
+                self.ways_in[mode.function.index()].1 = Some(job.picked.owner);
             }
         }
-        let modes = &self.chip.kind(job.core).modes;
-        self.charge_way_in(modes[job.mode].function.index(), job, record, head, warming_up);
-        self.ways_in.iter_mut().for_each(|(turns, _)| turns.begin(job.owner, record.picked));
-        modes.iter().for_each(|mode| self.ways_in[mode.function.index()].1 = Some(job.owner));
-        self.way_in_free = match self.link_latency {
-            Some(latency) => record.crossed - latency,
-            None => record.accept + job.timing.beats_in,
-        };
     }
 
-    #[inline(always)]
-    fn charge_way_in(
+    #[inline(never)]
+    fn charge_way_in(&mut self, way: usize, job: &Job, warming_up: bool) {
+        let turns = [&mut self.ways_in[way].0, &mut self.input_bus];
+        if is_charged(job) && warming_up {
+            let waits = self.undecided.entry(job.number()).or_default();
+            waits_to_enter(turns, job, &mut |holder, cycles| waits.push((holder, cycles)));
+        } else if is_charged(job) {
+            waits_to_enter(turns, job, &mut self.charges.of(job.picked.owner));
+        }
+    }
+
+    pub(super) fn delivered(&mut self, jobs: &[Box<Job>], measured: bool) {
+        if !self.undecided.is_empty() {
+            for job in jobs {
+                let waits = self.undecided.remove(&job.number()).filter(|_| measured);
+                let mut charge = self.charges.of(job.picked.owner);
+                waits.into_iter().flatten().for_each(|(holder, cycles)| charge(holder, cycles));
+            }
+        }
+        match self.chip.scheduler.order {
+            Order::Global => self.way_out.charge::<false>(jobs, &mut self.charges, measured),
+            Order::PerTenant => self.way_out.charge::<true>(jobs, &mut self.charges, measured),
+        }
+    }
+}
+
+#[inline(always)]
+fn waits_to_enter(
+    [way_in, input_bus]: [&mut Turns; 2],
+    job: &Job,
+    charge: &mut impl FnMut(Owner, u64),
+) {
+    way_in.charge(job.picked.owner, job.arrival(), job.times.picked, charge);
+    input_bus.charge(job.picked.owner, job.times.crossed, job.times.head, charge);
+}
+
+#[inline(never)]
+fn charge_host_queue(way_in: &mut Turns, charges: &mut Charges, jobs: &[Box<Job>]) {
+    for job in jobs {
+        let own = job.picked.owner;
+        if job.arrival() < job.times.picked && is_charged(job) {
+            way_in.charge(own, job.arrival(), job.times.picked, &mut charges.of(own));
+        }
+        way_in.begin(own, job.times.picked);
+    }
+}
+
+impl WayOut {
+    /// Charges the waits for a core, and to leave.
+    #[inline(never)]
+    fn charge<const PER_TENANT: bool>(
         &mut self,
-        way: usize,
-        job: &Job,
-        record: &Record,
-        head: u64,
-        warming_up: bool,
+        jobs: &[Box<Job>],
+        charges: &mut Charges,
+        measured: bool,
     ) {
-        if record.arrival == record.accept || job.owner == 0 || !job.ends_request() {
-            return;
-        }
-        let turns = [&self.ways_in[way].0, &self.input_bus];
-        if warming_up {
-            let waits = self.undecided.entry(record.packet).or_default();
-            waits_to_enter(turns, job, record, head, &mut |holder, cycles| {
-                waits.push((holder, cycles))
-            });
-        } else {
-            let row = &mut self.cycles[job.owner * self.owners..];
-            waits_to_enter(turns, job, record, head, &mut charge_to(row));
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn delivered(&mut self, job: &Job, record: &Record, measured: bool) {
-        let own = job.owner;
-        if own > 0 && job.ends_request() {
-            if !self.undecided.is_empty() {
-                self.decide(own, record.packet, measured);
-            }
-            if measured {
-                let mut charge = charge_to(&mut self.cycles[own * self.owners..]);
-                charge(job.behind, record.setup - record.loaded - 1);
-                let mut since = record.finish;
-                if self.per_tenant {
+        let mut last_retired = self.last_retired;
+        for job in jobs {
+            let (own, times) = (job.picked.owner, &job.times);
+            if measured && is_charged(job) {
+                let mut charge = charges.of(own);
+                charge(job.behind, (times.accept - times.head) + (times.setup - times.loaded - 1));
+                let mut since = times.finish;
+                if PER_TENANT && since < times.leaving {
                     for (holder, until) in
                         [(own, self.retired_of_owner[own]), self.retired_at_core[job.core]]
                     {
@@ -172,64 +208,14 @@ impl<'a> Waits<'a> {
                         since = since.max(until);
                     }
                 }
-                self.output_bus.charge(own, since, record.leaving, &mut charge);
+                self.bus.charge(own, since, times.leaving, &mut charge);
             }
+            if PER_TENANT {
+                self.retired_of_owner[own] = times.retired;
+                self.retired_at_core[job.core] = (own, times.retired);
+            }
+            self.bus.begin(own, std::mem::replace(&mut last_retired, times.retired));
         }
-        if self.per_tenant {
-            self.retired_of_owner[own] = record.retired;
-            self.retired_at_core[job.core] = (own, record.retired);
-        }
-        self.output_bus.begin(own, std::mem::replace(&mut self.last_retired, record.retired));
+        self.last_retired = last_retired;
     }
-
-    #[cold]
-    fn decide(&mut self, own: Owner, packet: u64, measured: bool) {
-        let waits = self.undecided.remove(&packet).filter(|_| measured);
-        let mut charge = charge_to(&mut self.cycles[own * self.owners..]);
-        waits.into_iter().flatten().for_each(|(holder, cycles)| charge(holder, cycles));
-    }
-
-    /// The largest holders of a tenant, and then all others as one.
-    pub(super) fn held_by(&self, own: Owner, names: &[String]) -> Vec<HeldBy> {
-        let row = self.cycles.chunks(self.owners).nth(own).unwrap_or_default();
-        let total: f64 = row.iter().sum();
-        let mut holders: Vec<(Owner, f64)> =
-            row.iter().copied().enumerate().filter(|held| held.1 > 0.0).collect();
-        holders.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let rest = holders.split_off(holders.len().min(HOLDERS_LISTED));
-        let held = |tenant: String, cycles: f64, others| HeldBy {
-            tenant,
-            cycles,
-            share: cycles / total,
-            others,
-        };
-        let name = |holder: Owner| {
-            holder.checked_sub(1).map_or_else(String::new, |tenant| names[tenant].clone())
-        };
-        let remainder = (!rest.is_empty()).then(|| {
-            let cycles = rest.iter().map(|held| held.1).sum();
-            held(format!("({} others)", rest.len()), cycles, Some(rest.len()))
-        });
-        holders
-            .into_iter()
-            .map(|(holder, cycles)| held(name(holder), cycles, None))
-            .chain(remainder)
-            .collect()
-    }
-}
-
-#[inline(always)]
-fn waits_to_enter(
-    [way_in, input_bus]: [&Turns; 2],
-    job: &Job,
-    record: &Record,
-    head: u64,
-    charge: &mut impl FnMut(Owner, u64),
-) {
-    let own = job.owner;
-    way_in.charge(own, record.arrival, record.picked, charge);
-    if record.crossed < head {
-        input_bus.charge(own, record.crossed, head, charge);
-    }
-    charge(job.behind, record.accept - head);
 }

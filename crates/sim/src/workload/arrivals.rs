@@ -88,9 +88,27 @@ impl ArrivalClock {
                 self.left_in_burst -= 1;
             }
         }
-        let arrival = self.elapsed_bits * self.cycles_per_bit + 0.5;
+        let arrival = self.now();
         self.elapsed_bits += lead;
+        arrival
+    }
+
+    /// The same for `N` packets of one size.
+    pub(super) fn next_many<const N: usize>(&mut self, bits: f64, arrivals: &mut [u64; N]) {
+        if self.rate.arrivals != Arrivals::Poisson {
+            return arrivals.fill_with(|| self.next(bits, bits));
+        }
+        let mut gaps = [0.0; N];
+        self.random.exponentials(&mut gaps);
+        for (arrival, gap) in arrivals.iter_mut().zip(gaps) {
+            self.elapsed_bits += bits * gap;
+            *arrival = self.now();
+        }
+    }
+
+    #[inline(always)]
+    fn now(&self) -> u64 {
         // The signed conversion is faster, and a run ends long before it saturates.
-        arrival as i64 as u64
+        (self.elapsed_bits * self.cycles_per_bit + 0.5) as i64 as u64
     }
 }

@@ -3,6 +3,8 @@
 //! The distributions are written out here because `rand_distr` may change its streams between
 //! releases, and they use `libm` because a platform's logarithm may differ in its last bit.
 
+use std::num::NonZeroU64;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
@@ -31,19 +33,19 @@ impl Random {
 
     #[inline]
     pub(super) fn below_wide(&mut self, bound: u64) -> u64 {
-        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+        below(self.0.next_u64(), bound)
     }
 
     /// Uniform in `[0, 1)`.
     #[inline(always)]
     pub(super) fn fraction(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        fraction(self.0.next_u64())
     }
 
     /// Exponential with mean 1.
     #[inline(always)]
     pub(super) fn exponential(&mut self) -> f64 {
-        -libm::log(1.0 - self.fraction())
+        exponential(self.0.next_u64())
     }
 
     /// Normal with mean 0 and variance 1, by the method of Box and Muller.
@@ -51,12 +53,56 @@ impl Random {
         (2.0 * self.exponential()).sqrt() * libm::cos(std::f64::consts::TAU * self.fraction())
     }
 
+    /// The same draws as so many single ones, in fewer steps.
+    #[inline(always)]
+    fn words<const N: usize>(&mut self) -> impl Iterator<Item = u64> + use<N> {
+        let mut bytes = [[0; 8]; N];
+        self.0.fill_bytes(bytes.as_flattened_mut());
+        (0..N).map(move |place| u64::from_le_bytes(bytes[place]))
+    }
+
+    pub(super) fn exponentials<const N: usize>(&mut self, draws: &mut [f64; N]) {
+        draws.iter_mut().zip(self.words::<N>()).for_each(|(draw, word)| *draw = exponential(word));
+    }
+
     /// One of a tenant's keys, numbered apart from every other tenant's; none if it has none.
     #[inline]
-    pub(super) fn key(&mut self, tenant: usize, keys: u32) -> Option<std::num::NonZeroU64> {
-        if keys == 0 {
-            return None;
-        }
-        std::num::NonZeroU64::new((tenant as u64) << 32 | u64::from(self.below(keys) + 1))
+    pub(super) fn key(&mut self, tenant: usize, keys: u32) -> Option<NonZeroU64> {
+        (keys > 0).then(|| key(self.0.next_u64(), tenant, keys)).flatten()
     }
+
+    /// The same for `N` requests.
+    pub(super) fn keys<const N: usize>(
+        &mut self,
+        tenant: usize,
+        keys: u32,
+        draws: &mut [Option<NonZeroU64>; N],
+    ) {
+        match keys {
+            0 => draws.fill(None),
+            1 => draws.fill(key(0, tenant, keys)),
+            _ => (draws.iter_mut().zip(self.words::<N>()))
+                .for_each(|(draw, word)| *draw = key(word, tenant, keys)),
+        }
+    }
+}
+
+#[inline(always)]
+fn below(word: u64, bound: u64) -> u64 {
+    ((u128::from(word) * u128::from(bound)) >> 64) as u64
+}
+
+#[inline(always)]
+fn fraction(word: u64) -> f64 {
+    (word >> 11) as f64 / (1u64 << 53) as f64
+}
+
+#[inline(always)]
+fn exponential(word: u64) -> f64 {
+    -libm::log(1.0 - fraction(word))
+}
+
+#[inline(always)]
+fn key(word: u64, tenant: usize, keys: u32) -> Option<NonZeroU64> {
+    NonZeroU64::new((tenant as u64) << 32 | (below(word, keys.into()) + 1))
 }

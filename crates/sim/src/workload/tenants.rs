@@ -86,9 +86,14 @@ struct Stream {
     /// Of its next two requests, so that the merge never waits for `drawn` to come from memory.
     next_arrivals: [u64; 2],
     /// From `place` on: the arrivals after those two, and the keys of its next requests.
-    drawn: Box<[(u64, Option<NonZeroU64>); DRAWN_AHEAD]>,
+    drawn: Box<Drawn>,
     place: usize,
     source: Box<Source>,
+}
+
+struct Drawn {
+    arrivals: [u64; DRAWN_AHEAD],
+    keys: [Option<NonZeroU64>; DRAWN_AHEAD],
 }
 
 struct Source {
@@ -108,9 +113,9 @@ impl Stream {
 
     #[inline(always)]
     fn take(&mut self, number: usize) -> Request {
-        let ([arrival, second], (third, key)) =
-            (self.next_arrivals, self.drawn[self.place % DRAWN_AHEAD]);
-        self.next_arrivals = [second, third];
+        let ([arrival, second], place) = (self.next_arrivals, self.place % DRAWN_AHEAD);
+        let key = self.drawn.keys[place];
+        self.next_arrivals = [second, self.drawn.arrivals[place]];
         self.place += 1;
         if self.place == DRAWN_AHEAD {
             self.draw(number);
@@ -123,9 +128,9 @@ impl Stream {
     fn draw(&mut self, number: usize) {
         let Source { keys, key_random, clock, .. } = &mut *self.source;
         self.place = 0;
-        self.drawn.iter_mut().for_each(|(_, key)| *key = key_random.key(number, *keys));
+        key_random.keys(number, *keys, &mut self.drawn.keys);
         if let Some((clock, bits)) = clock {
-            self.drawn.iter_mut().for_each(|(arrival, _)| *arrival = clock.next(*bits, *bits));
+            clock.next_many(*bits, &mut self.drawn.arrivals);
         }
     }
 }
@@ -181,7 +186,7 @@ impl Tenants {
                 .request_bytes
                 .clone()
                 .map(|sizes| Box::new((sizes, random(Purpose::Sizes)))),
-            drawn: Box::new([(NEVER, None); DRAWN_AHEAD]),
+            drawn: Box::new(Drawn { arrivals: [NEVER; DRAWN_AHEAD], keys: [None; DRAWN_AHEAD] }),
             place: 0,
             source: Box::new(Source {
                 share,
@@ -219,8 +224,8 @@ fn packet_and_mean_bits(chip: &Chip, tenant: &Tenant) -> Result<(Packet, f64), P
     if let Some(blocks) = tenant.blocks {
         return Err(ParameterError::new("blocks", blocks, "either this key or request_bytes"));
     }
-    if let Some(expected) = pool.refusal_of(sizes.largest()) {
-        return Err(ParameterError::new("request_bytes", sizes.largest(), expected));
+    if sizes.largest() > pool.largest_request {
+        return Err(ParameterError::new("request_bytes", sizes.largest(), pool.sizes_taken()));
     }
     Ok((Packet::for_function(id), sizes.mean() * 8.0))
 }

@@ -56,7 +56,8 @@ fn every_policy_takes_an_open_core_but_a_pinned_tenant_waits_for_its_own() {
     let chip = chip.cores(1, Arc::new(Toy::new("a", 20))).build().unwrap();
     for &policy in Policy::ALL {
         let packets = [ask(&chip, "a").tenant(0).key(1); 3];
-        let (_, log) = run_with(&chip, &packets, |simulation| simulation.placement(policy.build()));
+        let (_, log) =
+            run_with(&chip, &packets, |simulation| simulation.configured_placement(policy));
         let expected = if policy == Policy::Pinned { [0; 3] } else { [0, 1, 1] };
         assert_eq!(log.column(|record| record.core), expected, "{policy:?}");
     }

@@ -16,7 +16,7 @@ fn chosen(policy: Policy, rows: &[(u64, u16, u64)]) -> Vec<u32> {
     let template = Packet::for_function(chip.function_id(&function("a")).unwrap());
     let packets: Vec<_> =
         rows.iter().map(|&(at, tenant, key)| template.at(at).tenant(tenant).key(key)).collect();
-    run_with(&chip, &packets, |run| run.placement(policy.build())).1.column(|record| record.core)
+    run_with(&chip, &packets, |run| run.configured_placement(policy)).1.column(|record| record.core)
 }
 
 #[test]

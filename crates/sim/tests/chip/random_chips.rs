@@ -132,7 +132,7 @@ impl Case {
     pub(crate) fn run(&self) -> (Summary, Log) {
         let chip = self.chip();
         run_with(&chip, &self.packets(&chip), |simulation| {
-            simulation.placement(self.policy().build()).warmup_packets(self.warmup)
+            simulation.configured_placement(self.policy()).warmup_packets(self.warmup)
         })
     }
 }

@@ -49,7 +49,7 @@ proptest! {
     fn the_fidelities_agree_on_every_request(case in cases(), drawn in random_tenants(300)) {
         let (chip, all) = chip_and_tenants(case.clone(), &drawn);
         let (summary, mut log) = run_workload(&chip, || tenants(&chip, 120, &all), |run| {
-            run.placement(case.policy().build()).warmup_packets(case.warmup)
+            run.configured_placement(case.policy()).warmup_packets(case.warmup)
         });
         prop_assert_eq!(summary.packets, 120);
         prop_assert!(summary.throughput_gbps <= summary.bottleneck.bound_gbps);

@@ -79,7 +79,7 @@ fn key_affinity_finds_a_key_in_any_slot_of_any_number_of_cores() {
         let packets: Vec<Packet> =
             keys.zip(0..).map(|(key, place)| packet.key(key).at(100 * place)).collect();
         let (summary, _) =
-            run_with(&chip, &packets, |run| run.placement(Policy::KeyAffinity.build()));
+            run_with(&chip, &packets, |run| run.configured_placement(Policy::KeyAffinity));
         assert!(summary.cores.iter().all(|core| core.setup_cycles == 2 * 24));
     }
 }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use wbsim_sim::{Activity, Dispatch, Observer, Order, Simulation, Trackers};
 
 use crate::random_chips::cases;
-use crate::support::{List, fixed, packets, run, scheduler, seeded};
+use crate::support::{List, fixed, packets, run, run_with, scheduler, seeded};
 
 /// Counts each core's cycles from the registers, where the statistics use the packets' times.
 struct Census {
@@ -55,6 +55,16 @@ proptest! {
         }
     }
 
+    /// Built-in policies get shortcuts that a user's own cannot have.
+    #[test]
+    fn a_built_in_policy_does_the_same_when_it_is_given_as_ones_own(case in cases()) {
+        let chip = case.chip();
+        let own = run_with(&chip, &case.packets(&chip), |run| {
+            run.placement(case.policy().build()).warmup_packets(case.warmup)
+        });
+        prop_assert_eq!(own, case.run());
+    }
+
     #[test]
     fn throughput_never_passes_the_bound_and_fractions_are_fractions(case in cases()) {
         let (summary, _) = case.run();
@@ -72,7 +82,7 @@ proptest! {
     fn the_states_of_a_core_add_up_and_are_those_of_its_registers(case in cases()) {
         let chip = case.chip();
         let mut census = Census { cores: chip.core_count(), counts: HashMap::new(), shown: 0 };
-        let simulation = Simulation::new(&chip).placement(case.policy().build()).observer(&mut census);
+        let simulation = Simulation::new(&chip).configured_placement(case.policy()).observer(&mut census);
         let summary = simulation.warmup_packets(case.warmup).run(&mut List::new(&case.packets(&chip))).unwrap();
         prop_assert_eq!(census.shown, summary.cycles + 1);
         for (number, core) in summary.cores.iter().enumerate() {

@@ -96,3 +96,15 @@ fn of_many_holders_the_largest_are_listed_and_the_rest_are_one() {
     assert_eq!((held.len(), held[16].others, &held[16].tenant[..]), (17, Some(23), "(23 others)"));
     assert_eq!(held.iter().map(|held| held.cycles).sum::<f64>(), 390.0);
 }
+
+#[test]
+fn sums_of_waits_may_pass_64_bits() {
+    let (step, count) = (1_000_000_000_000u64, 100_000u64);
+    let chip = fixed(1, step - 1, 2).build().unwrap();
+    let packets = vec![Packet::for_core(0).tenant(0); count as usize];
+    let summary = Simulation::new(&chip).run(&mut List::new(&packets)).unwrap();
+    // Packet `n` waits `n` steps.
+    let (tenant, mean) = (&summary.tenants[0], step as f64 * (count - 1) as f64 / 2.0);
+    assert_near(tenant.held_by[0].cycles, mean * count as f64, 1e-12);
+    assert_near(tenant.breakdown.unwrap().mean.waiting(), mean, 1e-12);
+}

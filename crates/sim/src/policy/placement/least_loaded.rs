@@ -6,34 +6,26 @@ use crate::{FunctionId, Packet, limits};
 
 pub(super) struct LeastLoaded;
 
-/// Cannot be named outside this crate.
-pub struct Private;
-
 // A rank is all of that in one number, from the top: the packets, the change, the last use, the core.
 const CORE_BITS: u32 = limits::CORES.ilog2();
 const SWITCH_BIT: u32 = 51;
 pub(in crate::policy) const CHANGE_OF_CIPHER: u64 = 1 << SWITCH_BIT;
-pub(crate) const ONE_PACKET: u64 = 2 << SWITCH_BIT;
+pub(in crate::policy) const ONE_PACKET: u64 = 2 << SWITCH_BIT;
 const _: () =
     assert!(limits::CORES.is_power_of_two() && limits::BUFFER_DEPTH < 1 << (62 - SWITCH_BIT));
 
-/// Lower is better, for a packet of this function.
+/// Lower is better, for a packet of this function. After 2^39 packets, last uses count as equal.
 #[inline(always)]
 pub(in crate::policy) fn rank(view: &CoreView, function: Option<FunctionId>) -> u64 {
+    let last_use = view.last_used.map_or(0, |turn| turn + 1);
     u64::from(view.unfinished) * ONE_PACKET
         + u64::from(function != Some(view.function)) * CHANGE_OF_CIPHER
-        + idle_rank(view.core, view.last_used)
-}
-
-/// Of a core with nothing to finish or to change. After 2^39 packets, last uses count as equal.
-#[inline(always)]
-pub(crate) fn idle_rank(core: usize, last_used: Option<u64>) -> u64 {
-    let last_use = last_used.map_or(0, |turn| turn + 1).min((1 << (SWITCH_BIT - CORE_BITS)) - 1);
-    last_use << CORE_BITS | core as u64
+        + (last_use.min((1 << (SWITCH_BIT - CORE_BITS)) - 1) << CORE_BITS)
+        + view.core as u64
 }
 
 #[inline(always)]
-pub(crate) fn core_of_rank(rank: u64) -> usize {
+pub(in crate::policy) fn core_of_rank(rank: u64) -> usize {
     rank as usize % limits::CORES
 }
 
@@ -55,9 +47,5 @@ impl Placement for LeastLoaded {
 
     fn memory(&self, _: &Packet) -> Option<u64> {
         Some(0)
-    }
-
-    fn is_least_loaded(&self, _: Private) -> bool {
-        true
     }
 }

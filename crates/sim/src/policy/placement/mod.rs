@@ -7,8 +7,7 @@ mod round_robin;
 
 use std::num::NonZeroU64;
 
-pub(super) use self::least_loaded::{CHANGE_OF_CIPHER, Private, rank};
-pub(crate) use self::least_loaded::{ONE_PACKET, core_of_rank, idle_rank};
+pub(super) use self::least_loaded::{CHANGE_OF_CIPHER, ONE_PACKET, core_of_rank, rank};
 use super::keys::Keys;
 use crate::{FunctionId, Packet};
 
@@ -34,12 +33,6 @@ pub trait Placement {
     /// but the candidates' loads, keys and order of last use.
     fn memory(&self, _packet: &Packet) -> Option<u64> {
         None
-    }
-
-    /// Only this crate can ask or answer this.
-    #[doc(hidden)]
-    fn is_least_loaded(&self, _: Private) -> bool {
-        false
     }
 }
 
