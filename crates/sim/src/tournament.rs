@@ -33,14 +33,18 @@ impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
     }
 
     #[inline(always)]
-    pub(crate) fn set(&mut self, place: usize, value: T) {
+    pub(crate) fn set(&mut self, place: usize, mut value: T) {
         let (nodes, mut node) = (&mut self.nodes[..], self.first_leaf + place);
-        nodes[node] = value;
         while node >= WAYS {
-            let group = node / WAYS;
-            node = group - 1;
-            nodes[node] = Self::least_of(nodes, group);
+            // The rivals are read before the store, so that no level waits for memory.
+            let (group, own) = (node / WAYS, node % WAYS);
+            let rivals = &mut nodes.as_chunks_mut::<WAYS>().0[group];
+            let least =
+                (2..WAYS).fold(rivals[own ^ 1], |least, way| lesser(least, rivals[own ^ way]));
+            rivals[own] = value;
+            (node, value) = (group - 1, lesser(value, least));
         }
+        nodes[node] = value;
     }
 
     /// Changes a value to one that is no greater, which needs no look at its rivals.

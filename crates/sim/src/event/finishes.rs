@@ -3,6 +3,7 @@
 use super::slots::Visitor;
 use super::small_pools::SmallPools;
 use super::timeline::Timeline;
+use crate::job::Job;
 use crate::placement::Policy;
 use crate::policy::Placer;
 use crate::{Chip, Error, Packet};
@@ -12,8 +13,9 @@ use crate::{Chip, Error, Packet};
 pub(super) enum Finishes {
     /// Every packet names its core.
     Unwanted,
-    /// The finishes that the policy has not been told of, each with its core.
-    ForPolicy(Timeline<usize>),
+    /// The finishes that the policy has not been told of, each with its core. Those of one function
+    /// come nearly in order, so each has its own timeline, unless cores change their function.
+    ForPolicy(Box<[Timeline<usize>]>),
     InPlaceOfPolicy(SmallPools),
 }
 
@@ -26,14 +28,20 @@ impl Finishes {
             *placer = Placer::new(chip, None);
             return Self::InPlaceOfPolicy(pools);
         }
-        if placer.has_policy() { Self::ForPolicy(Timeline::new()) } else { Self::Unwanted }
+        let timelines = if chip.changes_ciphers { 1 } else { chip.pools().len() };
+        if placer.has_policy() {
+            Self::ForPolicy((0..timelines).map(|_| Timeline::new()).collect())
+        } else {
+            Self::Unwanted
+        }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, finish: u64, core: usize) {
+    pub(super) fn add(&mut self, job: &Job) {
+        let (finish, core) = (job.times.finish, job.core);
         match self {
             Self::Unwanted => {}
-            Self::ForPolicy(untold) => untold.add(finish, core),
+            Self::ForPolicy(untold) => untold[job.function.min(untold.len() - 1)].add(finish, core),
             Self::InPlaceOfPolicy(pools) => pools.add(finish, core),
         }
     }
@@ -62,7 +70,12 @@ impl Finishes {
                 return Ok(pools.place(function, now, is_open));
             }
             (Self::InPlaceOfPolicy(pools), Some(core), _) => pools.place_on(core as usize),
-            (Self::ForPolicy(untold), ..) => tell_of_finishes(untold, placer, now),
+            (Self::ForPolicy(untold), _, Some(function)) => {
+                tell_of_finishes(&mut untold[function.index().min(untold.len() - 1)], placer, now);
+            }
+            (Self::ForPolicy(untold), _, None) => {
+                untold.iter_mut().for_each(|untold| tell_of_finishes(untold, placer, now));
+            }
             _ => {}
         }
         match is_open {
@@ -74,9 +87,11 @@ impl Finishes {
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
         match self {
             Self::Unwanted => {}
-            Self::ForPolicy(untold) => untold.visit(|finish, core| {
-                visitor.time(finish);
-                visitor.value(core as u64);
+            Self::ForPolicy(untold) => untold.iter_mut().for_each(|untold| {
+                untold.visit(|finish, core| {
+                    visitor.time(finish);
+                    visitor.value(core as u64);
+                })
             }),
             Self::InPlaceOfPolicy(pools) => pools.visit(visitor),
         }

@@ -52,7 +52,7 @@ impl OnePass {
         core.input.take_until(start + job.timing.staging);
         core.output.take_until(retired);
         self.changes += 1;
-        finishes.add(finish, job.core);
+        finishes.add(job);
         Ok(())
     }
 

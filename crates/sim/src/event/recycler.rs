@@ -40,7 +40,7 @@ impl CoreQueue {
             self.release(job.times.finish.max(self.output.free_at()), &mut job.times);
             self.output.take();
         }
-        finishes.add(job.times.finish, job.core);
+        finishes.add(job);
     }
 
     #[inline(always)]

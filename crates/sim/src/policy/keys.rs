@@ -8,6 +8,7 @@ use crate::Chip;
 pub(super) struct Keys {
     cores: Vec<Held>,
     index: Option<Index>,
+    has_several_slots: bool,
     /// Whether there is more to keep up than each core's latest key.
     keeps_lists: bool,
 }
@@ -57,7 +58,8 @@ impl Keys {
         let cores: Vec<Held> = (0..chip.core_count()).map(empty).collect();
         let keys: usize = cores.iter().map(|held| held.slots.min(16)).sum();
         let index = with_index.then(|| Index(vec![Vec::new(); (2 * keys).next_power_of_two()]));
-        Self { keeps_lists: with_index || keys > cores.len(), cores, index }
+        let has_several_slots = keys > cores.len();
+        Self { cores, index, has_several_slots, keeps_lists: with_index || has_several_slots }
     }
 
     pub(super) fn count(&self, core: usize) -> u32 {
@@ -69,10 +71,10 @@ impl Keys {
         self.cores[core].latest
     }
 
-    #[inline]
-    pub(super) fn holds(&self, core: usize, key: NonZeroU64) -> bool {
-        let held = &self.cores[core];
-        held.latest == Some(key) || held.earlier.contains(&key)
+    /// Whether a core holds a key, but not as its latest.
+    #[inline(always)]
+    pub(super) fn holds_earlier(&self, core: usize, key: NonZeroU64) -> bool {
+        self.has_several_slots && self.cores[core].earlier.contains(&key)
     }
 
     /// Every core that holds a key, and perhaps a few others; `None` without an index.

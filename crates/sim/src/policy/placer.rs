@@ -37,7 +37,7 @@ pub(crate) struct Placer<'a> {
 /// The cores of one function, and their ranks.
 struct Ranking<'a> {
     cores: &'a [u32],
-    ranks: Tournament<u64, 8>,
+    ranks: Tournament<u64, 4>,
 }
 
 struct CoreState<'a> {

@@ -75,8 +75,9 @@ impl Candidates<'_> {
     }
 
     /// Whether a core will hold a key in any of its slots, once it has run its packets.
+    #[inline]
     pub fn holds_key(&self, view: &CoreView, key: NonZeroU64) -> bool {
-        self.keys.holds(view.core, key)
+        view.key == Some(key) || self.keys.holds_earlier(view.core, key)
     }
 }
 
