@@ -18,6 +18,11 @@ pub(crate) fn write(name: &str, text: impl ToString) {
     std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), text.to_string()).unwrap();
 }
 
+/// It may not be there.
+pub(crate) fn remove(name: &str) {
+    let _ = std::fs::remove_file(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
+}
+
 /// The seconds of the whole command.
 pub(crate) fn seconds(line: &str) -> f64 {
     let begin = Instant::now();

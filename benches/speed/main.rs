@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use self::command::{medians, megabytes, report, seconds, write};
+use self::command::{medians, megabytes, remove, report, seconds, write};
 use self::systemc::Model;
 
 fn show(name: &str, figure: f64, unit: &str) {
@@ -53,7 +53,10 @@ fn tenants() {
         &|| rate("tenants", 8_000_000),
         &|| rate("tenants --set scheduler.arbitration=weighted-fair", 4_000_000),
         &|| rate(late, 4_000_000),
-        &|| rate("tenants --packet-log packets.csv --force", 3_000_000),
+        &|| {
+            remove("packets.csv");
+            rate("tenants --packet-log packets.csv", 3_000_000)
+        },
         &|| rate("many.json", 3_000_000),
     ]);
     let unit = "million packets/s";

@@ -1,8 +1,9 @@
 //! A temporary file in its target's folder, so that one rename puts it in place.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use tempfile::NamedTempFile;
 
@@ -33,8 +34,8 @@ impl Draft {
         Ok(Self { temporary, target, replace })
     }
 
-    pub(super) fn writer(&self) -> io::Result<File> {
-        self.temporary.as_file().try_clone()
+    pub(super) fn writer(&self) -> io::Result<Writer> {
+        Ok(Writer { file: self.temporary.as_file().try_clone()?, unsynced: 0, syncing: None })
     }
 
     pub(super) fn publish(self) -> io::Result<()> {
@@ -46,6 +47,35 @@ impl Draft {
             self.temporary.persist_noclobber(&self.target)?;
         }
         Ok(())
+    }
+}
+
+/// Has the disk take a long draft while the rest is made, so that publishing it is no long wait.
+pub(super) struct Writer {
+    file: File,
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
+}
+
+const BYTES_BETWEEN_SYNCS: usize = 8 << 20;
+
+impl Write for Writer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unsynced >= BYTES_BETWEEN_SYNCS
+            && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            self.flush()?;
+            let file = self.file.try_clone()?;
+            // Without a thread, publishing does it all.
+            self.syncing = std::thread::Builder::new().spawn(move || file.sync_data()).ok();
+            self.unsynced = 0;
+        }
+        self.file.write(bytes).inspect(|written| self.unsynced += written)
+    }
+
+    /// The system reports a failed write to only one sync, so none may be left unread.
+    fn flush(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
     }
 }
 

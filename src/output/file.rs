@@ -49,6 +49,10 @@ impl Write for OutputFile {
         self.writer.write(bytes).map_err(|error| naming_the_file(&self.path, &error))
     }
 
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes).map_err(|error| naming_the_file(&self.path, &error))
+    }
+
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|error| naming_the_file(&self.path, &error))
     }

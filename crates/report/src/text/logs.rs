@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use lexical_write_integer::ToLexical;
 use wbsim_sim::{Chip, Completion, Observer, Packet, Record};
 
 use crate::table::Cell;
@@ -28,28 +29,45 @@ impl TenantFields {
 }
 
 /// A row of CSV. `write!` would take longer over it than the simulation does.
-#[derive(Default)]
-struct Row(Vec<u8>);
+struct Row {
+    /// Longer than the row by at least [`ROOM_FOR_NUMBERS`], after each text.
+    bytes: Vec<u8>,
+    length: usize,
+}
+
+/// Enough for the numbers of any row.
+const ROOM_FOR_NUMBERS: usize = 256;
+
+impl Default for Row {
+    fn default() -> Self {
+        Self { bytes: vec![0; ROOM_FOR_NUMBERS], length: 0 }
+    }
+}
 
 impl Row {
     #[inline]
     fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
-        numbers.into_iter().for_each(|number| self.text(itoa::Buffer::new().format(number)));
+        let (bytes, mut length) = (&mut self.bytes[..], self.length);
+        for number in numbers {
+            length += number.to_lexical(&mut bytes[length..]).len() + 1;
+            bytes[length - 1] = b',';
+        }
+        self.length = length;
     }
 
     #[inline]
     fn text(&mut self, field: &str) {
-        self.0.extend_from_slice(field.as_bytes());
-        self.0.push(b',');
+        let end = self.length + field.len();
+        self.bytes.resize(self.bytes.len().max(end + ROOM_FOR_NUMBERS), 0);
+        self.bytes[self.length..end].copy_from_slice(field.as_bytes());
+        (self.bytes[end], self.length) = (b',', end + 1);
     }
 
     #[inline]
     fn end(&mut self, writer: &mut impl Write) -> io::Result<()> {
-        self.0.pop();
-        self.0.push(b'\n');
-        let written = writer.write_all(&self.0);
-        self.0.clear();
-        written
+        let length = std::mem::take(&mut self.length);
+        self.bytes[length - 1] = b'\n';
+        writer.write_all(&self.bytes[..length])
     }
 }
 
@@ -140,7 +158,7 @@ impl<W: Write> Observer for RequestLog<W> {
         self.row.numbers([request.request]);
         self.row.text(self.tenants.get(request.tenant));
         self.row.numbers([request.bytes, request.arrival, request.done]);
-        write!(self.row.0, "{},", request.latency() as f64 / self.clock_mhz)?;
+        self.row.text(&(request.latency() as f64 / self.clock_mhz).to_string());
         self.row.end(&mut self.writer)
     }
 
