@@ -69,21 +69,22 @@ pub(crate) struct Job {
 
 /// The cycles that a model works out. All but `head` are explained at [`Record`].
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)] // In the order in which statistics add them up, two at a time.
 pub(crate) struct Times {
     pub(crate) picked: u64,
     pub(crate) crossed: u64,
-    /// It is first in line for the input bus.
-    pub(crate) head: u64,
     pub(crate) accept: u64,
     pub(crate) loaded: u64,
     pub(crate) setup: u64,
     pub(crate) start: u64,
     pub(crate) finish: u64,
-    pub(crate) released: u64,
-    pub(crate) moved: Option<u64>,
     pub(crate) leaving: u64,
     pub(crate) retired: u64,
     pub(crate) delivered: u64,
+    /// It is first in line for the input bus.
+    pub(crate) head: u64,
+    pub(crate) released: u64,
+    pub(crate) moved: Option<u64>,
 }
 
 impl Job {

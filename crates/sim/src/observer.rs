@@ -1,8 +1,10 @@
 //! Watching a run from outside.
 
 use std::io;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
+use crate::job::Job;
 use crate::{Completion, Error, Packet, Record, Trackers};
 
 /// Receives the events of a run. An error stops the run.
@@ -108,10 +110,34 @@ impl<'a> Observers<'a> {
     }
 
     #[inline(never)]
-    pub(crate) fn tell(
-        &mut self,
-        event: impl Fn(&mut dyn Observer) -> io::Result<()>,
-    ) -> Result<(), Error> {
+    pub(crate) fn admitted(&mut self, job: &Job) -> Result<(), Error> {
+        let (core, blocks) = (Some(job.core as u32), NonZeroU32::new(job.timing.blocks));
+        let packet = Packet { core, blocks, ..job.picked.packet };
+        self.tell(|observer| observer.admitted(&packet))
+    }
+
+    #[inline(never)]
+    pub(crate) fn delivered(&mut self, job: &Job, measured: bool) -> Result<(), Error> {
+        let completion = Completion {
+            request: job.picked.packet.request,
+            tenant: job.picked.packet.tenant,
+            bytes: job.request_bytes(),
+            arrival: job.arrival(),
+            done: job.times.delivered,
+            measured,
+            last_packet: job.record(),
+        };
+        if self.want_packets {
+            self.tell(|observer| observer.retired(&completion.last_packet))?;
+        }
+        if job.ends_request() {
+            self.tell(|observer| observer.done(&completion))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, event: impl Fn(&mut dyn Observer) -> io::Result<()>) -> Result<(), Error> {
         self.all.iter_mut().try_for_each(|observer| event(*observer)).map_err(Error::Observer)
     }
 }

@@ -5,8 +5,7 @@ use std::hint::select_unpredictable;
 use crate::NEVER;
 
 /// A tree in an array, of groups of `WAYS` nodes: node `n` holds the least of group `n + 1`. Unlike
-/// a heap, it updates without a branch that the processor could guess wrong. Up to `WAYS` values are
-/// one group, and a change is then one store.
+/// a heap, it updates without a branch that the processor could guess wrong.
 #[derive(Clone)]
 pub(crate) struct Tournament<T, const WAYS: usize> {
     nodes: Vec<T>,
@@ -28,23 +27,28 @@ impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
         }
         let nodes = vec![greatest; first_leaf + values.len().max(1).next_multiple_of(WAYS)];
         let mut tree = Self { nodes, first_leaf };
-        values.enumerate().for_each(|(place, value)| tree.set(place, value));
+        for (place, value) in values.enumerate() {
+            tree.set(place, value);
+        }
         tree
     }
 
+    /// Returns the least of all values.
     #[inline(always)]
-    pub(crate) fn set(&mut self, place: usize, mut value: T) {
-        let (nodes, mut node) = (&mut self.nodes[..], self.first_leaf + place);
-        while node >= WAYS {
+    pub(crate) fn set(&mut self, place: usize, mut value: T) -> T {
+        let (groups, mut node) = (self.nodes.as_chunks_mut::<WAYS>().0, self.first_leaf + place);
+        loop {
             // The rivals are read before the store, so that no level waits for memory.
-            let (group, own) = (node / WAYS, node % WAYS);
-            let rivals = &mut nodes.as_chunks_mut::<WAYS>().0[group];
+            let (rivals, own) = (&mut groups[node / WAYS], node % WAYS);
             let least =
                 (2..WAYS).fold(rivals[own ^ 1], |least, way| lesser(least, rivals[own ^ way]));
             rivals[own] = value;
-            (node, value) = (group - 1, lesser(value, least));
+            value = lesser(value, least);
+            if node < WAYS {
+                return value;
+            }
+            node = node / WAYS - 1;
         }
-        nodes[node] = value;
     }
 
     /// Changes a value to one that is no greater, which needs no look at its rivals.
@@ -121,8 +125,7 @@ impl Soonest {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, number: usize) {
-        self.tree.set(number, u128::MAX);
-        self.first = self.tree.least();
+        self.first = self.tree.set(number, u128::MAX);
     }
 
     /// Removes the first, of which there must be one.

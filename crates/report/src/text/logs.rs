@@ -45,7 +45,7 @@ impl Default for Row {
 }
 
 impl Row {
-    #[inline]
+    #[inline(always)]
     fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
         let (bytes, mut length) = (&mut self.bytes[..], self.length);
         for number in numbers {

@@ -96,11 +96,12 @@ fn time_in_a_row(
     cores: &mut OnePass,
     host: &mut Host<'_>,
 ) -> Result<(), Error> {
-    let mut timed = 0;
-    let ended = jobs
-        .iter_mut()
-        .try_for_each(|job| time_one(job, dispatcher, cores, host).map(|()| timed += 1));
-    host.passed_in_a_row(&jobs[..timed]).and(ended)
+    for place in 0..jobs.len() {
+        if let Err(error) = time_one(&mut jobs[place], dispatcher, cores, host) {
+            return host.passed_in_a_row(&jobs[..place]).and(Err(error));
+        }
+    }
+    host.passed_in_a_row(jobs)
 }
 
 fn time_one(

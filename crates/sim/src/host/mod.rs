@@ -9,15 +9,13 @@ mod feed;
 mod queues;
 mod rebalance;
 
-use std::num::NonZeroU32;
-
 pub(crate) use self::feed::Feed;
 use self::queues::Queues;
 use crate::arbiter::Arbiter;
 use crate::job::{Job, Picked};
 use crate::observer::Observers;
 use crate::stats::Statistics;
-use crate::{Arbitration, Chip, Completion, Error, NEVER, Packet, Summary, limits};
+use crate::{Arbitration, Chip, Error, NEVER, Packet, Summary, limits};
 
 /// Observers hear of a run's progress once in so many packets.
 const PACKETS_BETWEEN_PROGRESS: u64 = 256;
@@ -204,8 +202,10 @@ impl<'a> Host<'a> {
         let Some(last) = jobs.last() else { return Ok(()) };
         if self.observers.want_requests {
             for job in jobs {
-                self.tell_of_admission(job)?;
-                self.tell_of_delivery(job)?;
+                if self.observers.want_packets {
+                    self.observers.admitted(job)?;
+                }
+                self.observers.delivered(job, self.statistics.is_measuring())?;
             }
         }
         self.statistics.passed(jobs);
@@ -222,17 +222,7 @@ impl<'a> Host<'a> {
             && self.queues.as_ref().is_some_and(|queues| queues.heads().is_empty());
         self.statistics.accepted(job, if is_calm { self.feed.next_arrival } else { 0 });
         self.count_accepted(1, job.times.picked);
-        self.tell_of_admission(job)
-    }
-
-    #[inline(always)]
-    fn tell_of_admission(&mut self, job: &Job) -> Result<(), Error> {
-        if self.observers.want_packets {
-            let (core, blocks) = (Some(job.core as u32), NonZeroU32::new(job.timing.blocks));
-            let packet = Packet { core, blocks, ..job.picked.packet };
-            self.observers.tell(|observer| observer.admitted(&packet))?;
-        }
-        Ok(())
+        if self.observers.want_packets { self.observers.admitted(job) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -263,7 +253,7 @@ impl<'a> Host<'a> {
             self.feed.done(job.picked.packet.tenant, cycle);
         }
         if self.observers.want_requests {
-            self.tell_of_delivery(job)?;
+            self.observers.delivered(job, self.statistics.is_measuring())?;
         }
         self.statistics.delivered(job);
         self.count_delivered(1, cycle)
@@ -275,26 +265,6 @@ impl<'a> Host<'a> {
             return self.report_progress(cycle);
         }
         self.until_progress -= packets;
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn tell_of_delivery(&mut self, job: &Job) -> Result<(), Error> {
-        let completion = Completion {
-            request: job.picked.packet.request,
-            tenant: job.picked.packet.tenant,
-            bytes: job.request_bytes(),
-            arrival: job.arrival(),
-            done: job.times.delivered,
-            measured: self.statistics.is_measuring(),
-            last_packet: job.record(),
-        };
-        if self.observers.want_packets {
-            self.observers.tell(|observer| observer.retired(&completion.last_packet))?;
-        }
-        if job.ends_request() {
-            self.observers.tell(|observer| observer.done(&completion))?;
-        }
         Ok(())
     }
 

@@ -82,6 +82,14 @@ impl<'a> CoreState<'a> {
         self.design.runs(packet) || self.other_designs.iter().any(|other| other.runs(packet))
     }
 
+    /// `None` if no other design runs the packet.
+    #[cold]
+    fn change_design(&mut self, packet: &Packet) -> Option<()> {
+        let other = self.other_designs.iter_mut().find(|other| other.runs(packet))?;
+        std::mem::swap(&mut self.design, other);
+        Some(())
+    }
+
     #[inline(always)]
     fn rerank(&self, view: &CoreView, rankings: &mut [Ranking<'_>]) {
         let own = rank(view, Some(view.function));
@@ -228,11 +236,14 @@ impl<'a> Placer<'a> {
     #[inline(always)]
     pub(crate) fn assign(&mut self, job: &mut Job, core: usize) -> Result<(), Error> {
         let packet = &job.picked.packet;
-        let mut setup = 0;
-        if !self.cores[core].design.runs(packet) {
-            setup = self.change_design(packet, core)?;
+        let (state, mut setup) = (&mut self.cores[core], 0);
+        if !state.design.runs(packet) {
+            state
+                .change_design(packet)
+                .ok_or_else(|| Error::no_such_function(packet.number, core))?;
+            self.keys.forget(core);
+            setup = self.chip.kind(core).switch_cycles;
         }
-        let state = &mut self.cores[core];
         self.chip.cost(packet, state.design.mode, |timing| job.timing = *timing)?;
         (job.core, job.mode, job.function) =
             (core, state.design.number, state.design.function.index());
@@ -244,17 +255,6 @@ impl<'a> Placer<'a> {
             self.update_view(core);
         }
         Ok(())
-    }
-
-    /// Returns the cycles that it takes.
-    #[cold]
-    fn change_design(&mut self, packet: &Packet, core: usize) -> Result<u64, Error> {
-        let state = &mut self.cores[core];
-        let other = state.other_designs.iter_mut().find(|other| other.runs(packet));
-        let other = other.ok_or_else(|| Error::no_such_function(packet.number, core))?;
-        std::mem::swap(&mut state.design, other);
-        self.keys.forget(core);
-        Ok(self.chip.kind(core).switch_cycles)
     }
 
     #[inline(never)]

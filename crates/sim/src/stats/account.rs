@@ -28,7 +28,7 @@ pub(super) struct Counts {
     pub(super) request_bytes: u64,
 }
 
-/// Returns how many requests are done. The run's first arrival was
+/// Adds all but the latencies, and returns how many requests are done. The run's first arrival was
 /// in cycle `origin`.
 #[inline(never)]
 pub(super) fn add_all(
@@ -45,6 +45,19 @@ pub(super) fn add_all(
     requests
 }
 
+/// Of measured packets.
+#[inline(never)]
+pub(super) fn record_latencies(accounts: &mut [Account], jobs: &[Box<Job>]) {
+    for job in jobs {
+        if job.ends_request() {
+            let (account, latency) =
+                (&mut accounts[job.picked.owner], job.times.delivered - job.arrival());
+            account.latency.record(latency);
+            account.parts.sums_for(latency).add(&Sums::of(&job.record()));
+        }
+    }
+}
+
 impl Account {
     fn add(&mut self, job: &Job, origin: u64, measured: bool) {
         // Its packets are delivered in the order in which they were picked.
@@ -59,10 +72,6 @@ impl Account {
             self.arrivals.record(job.arrival(), bytes);
             let sums = Sums::of(&job.record());
             self.trend.record(job.arrival() - origin, sums.waiting(), bytes);
-            if measured {
-                self.parts.record(&sums);
-                self.latency.record(sums.latency());
-            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Where the latency of requests goes: on average, and for the slowest.
 
 use std::collections::BTreeMap;
+use std::num::Wrapping;
 
 use serde::{Deserialize, Serialize};
 
@@ -75,10 +76,11 @@ impl Parts {
     }
 }
 
-/// A count of requests, their cycles in each of the [`Parts`] but the buses, and their latencies.
+/// A count of requests, and the sums of their times. The sums wrap, but their differences are right
+/// for as long as the latencies add up to less than 2^64.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Sums([u64; 8]);
+#[repr(align(32))]
+pub(super) struct Sums([u64; 12]);
 
 /// A count of requests, and their cycles in each of the [`Parts`]. Exact up to 2^53.
 type WideSums = [f64; 8];
@@ -87,33 +89,63 @@ impl Sums {
     /// Of the request that a packet ends.
     #[inline(always)]
     pub(super) fn of(last: &Record) -> Self {
+        let Record { picked, crossed, accept, loaded, setup, start, finish, leaving, .. } = *last;
+        let Record { retired, delivered, arrival, .. } = *last;
         Self([
-            1,
-            last.picked - last.arrival,
-            (last.crossed - last.picked) + (last.delivered - last.retired),
-            (last.accept - last.crossed) + (last.setup - last.loaded - 1),
-            last.start - last.setup,
-            last.finish - last.start,
-            last.leaving - last.finish,
-            last.delivered - last.arrival,
+            picked, crossed, accept, loaded, setup, start, finish, leaving, retired, delivered,
+            arrival, 1,
         ])
     }
 
     #[inline(always)]
+    pub(super) fn add(&mut self, more: &Self) {
+        self.0.iter_mut().zip(more.0).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+    }
+
+    #[inline(always)]
     pub(super) fn latency(&self) -> u64 {
-        self.0[7]
+        let [.., delivered, arrival, _] = self.0;
+        delivered.wrapping_sub(arrival)
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> [u64; 8] {
+        let [
+            picked,
+            crossed,
+            accept,
+            loaded,
+            setup,
+            start,
+            finish,
+            leaving,
+            retired,
+            delivered,
+            arrival,
+            count,
+        ] = self.0.map(Wrapping);
+        let parts = [
+            count,
+            picked - arrival,
+            (crossed - picked) + (delivered - retired),
+            (accept - crossed) + (setup - loaded - count),
+            start - setup,
+            finish - start,
+            leaving - finish,
+            (loaded - accept) + count + (retired - leaving),
+        ];
+        parts.map(|part| part.0)
     }
 
     /// As [`Parts::waiting`].
     #[inline(always)]
     pub(super) fn waiting(&self) -> u64 {
-        let [_, host_queue, _, for_core, _, _, to_leave, _] = self.0;
+        let [_, host_queue, _, for_core, _, _, to_leave, _] = self.parts();
         host_queue + for_core + to_leave
     }
 
-    fn wide(mut self) -> WideSums {
-        self.0[7] -= self.0[1..7].iter().sum::<u64>();
-        self.0.map(|sum| sum as f64)
+    fn wide(&self) -> WideSums {
+        self.parts().map(|sum| sum as f64)
     }
 }
 
@@ -131,15 +163,14 @@ pub(super) struct PartsByLatency {
 }
 
 impl PartsByLatency {
+    /// The sums to which a request of this latency is to be added.
     #[inline(always)]
-    pub(super) fn record(&mut self, request: &Sums) {
-        let bucket = Buckets::of(request.latency());
-        match self.buckets.get_mut(bucket.wrapping_sub(self.first_bucket)) {
-            // No other sum is greater than that of the latencies.
-            Some(sums) if sums.latency() < 1 << 63 => {
-                sums.0.iter_mut().zip(request.0).for_each(|(sum, more)| *sum += more);
-            }
-            _ => *self.emptied(bucket) = *request,
+    pub(super) fn sums_for(&mut self, latency: u64) -> &mut Sums {
+        let bucket = Buckets::of(latency);
+        let place = bucket.wrapping_sub(self.first_bucket);
+        match self.buckets.get(place) {
+            Some(sums) if sums.latency() < 1 << 63 => &mut self.buckets[place],
+            _ => self.emptied(bucket),
         }
     }
 

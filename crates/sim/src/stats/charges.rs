@@ -32,17 +32,19 @@ impl Charges {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn add(&mut self, waiter: Owner, holder: Owner, cycles: u64) {
+        let sum = &mut self.cycles[waiter * self.owners + holder];
+        *sum = sum.wrapping_add(cycles);
+        if *sum < cycles {
+            count_wrap(&mut self.wraps, (waiter, holder));
+        }
+    }
+
     /// Takes the cycles that `waiter` waited for a holder.
     #[inline(always)]
     pub(super) fn of(&mut self, waiter: Owner) -> impl FnMut(Owner, u64) {
-        let (row, wraps) = (&mut self.cycles[waiter * self.owners..], &mut self.wraps);
-        move |holder, cycles| {
-            let wrapped;
-            (row[holder], wrapped) = row[holder].overflowing_add(cycles);
-            if wrapped {
-                count_wrap(wraps, (waiter, holder));
-            }
-        }
+        move |holder, cycles| self.add(waiter, holder, cycles)
     }
 
     /// The largest holders of a tenant, and then all others as one.

@@ -152,6 +152,7 @@ impl<'a> Statistics<'a> {
         self.packets += jobs.len() as u64;
         self.requests += account::add_all(&mut self.accounts, jobs, self.times.origin, measured);
         if measured {
+            account::record_latencies(&mut self.accounts, jobs);
             self.times.add_measured(jobs, &mut self.transit);
             self.measured.add_all(jobs, self.chip);
         } else {

@@ -8,6 +8,10 @@ use crate::job::Owner;
 /// A long wait is charged as the difference of two sets of totals, which are saved once in at least
 /// this many turns.
 const TURNS_BETWEEN_MARKS: usize = 32;
+/// The most turns that one wait can span and still be charged exactly. They take about 10 MB.
+const MOST_REMEMBERED: usize = 500_000;
+/// So many turns, at least, are forgotten at a time.
+const SLACK: usize = 256;
 const NOBODY: Owner = Owner::MAX;
 
 pub(super) struct Turns {
@@ -45,10 +49,15 @@ fn add_to(totals: &mut Vec<u64>, holder: Owner, cycles: u64) {
 }
 
 impl Turns {
-    pub(super) fn new(most_remembered: usize) -> Self {
+    /// For waits that are known to span at most so many turns.
+    pub(super) fn bounded(most_turns: usize) -> Self {
+        Self { most_remembered: most_turns + 1, ..Self::unbounded() }
+    }
+
+    pub(super) fn unbounded() -> Self {
         Self {
             ring: vec![(NOBODY, 0); TURNS_BETWEEN_MARKS],
-            most_remembered,
+            most_remembered: MOST_REMEMBERED,
             oldest: 0,
             count: 0,
             full: TURNS_BETWEEN_MARKS,
@@ -78,15 +87,17 @@ impl Turns {
 
     #[cold]
     fn make_room(&mut self) {
-        if self.ring.len() < self.most_remembered + self.most_remembered / 32 {
+        if self.ring.len() < self.most_remembered + SLACK {
             // A copy keeps every turn at its number modulo the length.
             self.ring.extend_from_within(..);
             self.full = self.oldest + self.ring.len();
         } else {
-            let (oldest, mut lost) =
-                (self.count - self.most_remembered, std::mem::take(&mut self.lost));
-            self.add_up(self.oldest, oldest, &mut lost);
-            self.lost = lost;
+            let oldest = self.count - self.most_remembered;
+            if self.most_remembered >= MOST_REMEMBERED {
+                let mut lost = std::mem::take(&mut self.lost);
+                self.add_up(self.oldest, oldest, &mut lost);
+                self.lost = lost;
+            }
             self.forget_up_to(oldest);
         }
     }

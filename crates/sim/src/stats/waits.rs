@@ -13,11 +13,7 @@ use std::collections::HashMap;
 use super::charges::Charges;
 use super::turns::Turns;
 use crate::job::{Job, Owner, Times};
-use crate::{Chip, Order, limits};
-
-/// The most changes of tenant that one wait at the host can span and still be charged exactly. They
-/// take about 10 MB, and are kept only while some request has waited through them.
-const TURNS_AT_THE_HOST: usize = 500_000;
+use crate::{Chip, Order};
 
 pub(super) struct Waits<'a> {
     chip: &'a Chip,
@@ -56,17 +52,19 @@ impl<'a> Waits<'a> {
         let fifo = chip.link.map_or(0, |link| link.input_fifo);
         let in_chip =
             chip.core_count() * at_core + (scheduler.shared_output_buffer + fifo) as usize;
-        let remembered = in_chip + 3 * limits::TENANTS;
+        // Unless results can step aside into a shared buffer, and be passed there.
+        let can_be_passed =
+            scheduler.order == Order::PerTenant && scheduler.shared_output_buffer > 0;
         Self {
             chip,
             charges: Charges::default(),
             binds_late: scheduler.admission.binds_late(),
             link_latency: chip.link.map(|_| chip.link_latency()),
-            ways_in: (0..ways_in).map(|_| (Turns::new(TURNS_AT_THE_HOST), None)).collect(),
+            ways_in: (0..ways_in).map(|_| (Turns::unbounded(), None)).collect(),
             way_in_free: 0,
-            input_bus: Turns::new(remembered),
+            input_bus: Turns::bounded(in_chip),
             way_out: WayOut {
-                bus: Turns::new(remembered),
+                bus: if can_be_passed { Turns::unbounded() } else { Turns::bounded(in_chip) },
                 last_retired: 0,
                 retired_of_owner: Vec::new(),
                 retired_at_core: vec![(0, 0); chip.core_count()],
@@ -197,18 +195,23 @@ impl WayOut {
         for job in jobs {
             let (own, times) = (job.picked.owner, &job.times);
             if measured && is_charged(job) {
-                let mut charge = charges.of(own);
-                charge(job.behind, (times.accept - times.head) + (times.setup - times.loaded - 1));
+                charges.add(
+                    own,
+                    job.behind,
+                    (times.accept - times.head) + (times.setup - times.loaded - 1),
+                );
                 let mut since = times.finish;
                 if PER_TENANT && since < times.leaving {
                     for (holder, until) in
                         [(own, self.retired_of_owner[own]), self.retired_at_core[job.core]]
                     {
-                        charge(holder, until.saturating_sub(since));
+                        charges.add(own, holder, until.saturating_sub(since));
                         since = since.max(until);
                     }
                 }
-                self.bus.charge(own, since, times.leaving, &mut charge);
+                if since < times.leaving {
+                    self.bus.charge(own, since, times.leaving, &mut charges.of(own));
+                }
             }
             if PER_TENANT {
                 self.retired_of_owner[own] = times.retired;

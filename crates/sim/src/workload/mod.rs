@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod generator;
+mod merge;
 mod random;
 mod sizes;
 mod tenants;

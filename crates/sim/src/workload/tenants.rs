@@ -5,10 +5,10 @@ use std::num::{NonZeroU32, NonZeroU64};
 use wbsim_hardware::{Function, ParameterError};
 
 use super::arrivals::ArrivalClock;
+use super::merge::Merge;
 use super::random::{Purpose, Random};
 use super::{Arrivals, ClosedLoop, RUN_LENGTH, Rate, Share, Sizes, Until, Workload};
 use crate::scheduler::{positive, within};
-use crate::tournament::Tournament;
 use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
 
 /// One user of the chip.
@@ -69,8 +69,8 @@ pub struct Tenants {
     names: Vec<String>,
     streams: Vec<Stream>,
     loops: Vec<ClosedLoop>,
-    /// Each stream's next arrival, with the stream's number in the low bits. Built on first use.
-    next_arrivals: Option<Tournament<u128, 4>>,
+    /// Built on first use.
+    merge: Option<Merge>,
     packets: u64,
     remaining: u64,
     seed: u64,
@@ -105,12 +105,6 @@ struct Source {
 }
 
 impl Stream {
-    /// What the tournament knows the stream's next arrival by; [`NEVER`] for a closed loop.
-    #[inline(always)]
-    fn next_arrival(&self, number: usize) -> u128 {
-        u128::from(self.next_arrivals[0]) << 64 | number as u128
-    }
-
     #[inline(always)]
     fn take(&mut self, number: usize) -> Request {
         let ([arrival, second], place) = (self.next_arrivals, self.place % DRAWN_AHEAD);
@@ -142,7 +136,7 @@ impl Tenants {
             names: Vec::new(),
             streams: Vec::new(),
             loops: Vec::new(),
-            next_arrivals: None,
+            merge: None,
             packets,
             remaining: packets,
             seed,
@@ -198,8 +192,23 @@ impl Tenants {
         stream.draw(number);
         self.streams.push(stream);
         self.names.push(tenant.name.clone());
-        self.next_arrivals = None;
+        self.merge = None;
         Ok(())
+    }
+}
+
+#[inline(never)]
+fn take_in_order(
+    streams: &mut [Stream],
+    merge: &mut Merge,
+    most: u64,
+    requests: &mut Vec<Request>,
+) {
+    for _ in 0..most {
+        let Some(number) = merge.soonest() else { return };
+        let stream = &mut streams[number];
+        merge.set(number, stream.next_arrivals[1]);
+        requests.push(stream.take(number));
     }
 }
 
@@ -244,21 +253,16 @@ impl Workload for Tenants {
 
     fn fill_requests(&mut self, requests: &mut Vec<Request>) -> Result<(), Error> {
         let streams = &mut self.streams[..];
-        let next_arrivals = self.next_arrivals.get_or_insert_with(|| {
-            let firsts = streams.iter().enumerate().map(|(number, own)| own.next_arrival(number));
-            Tournament::new(firsts, u128::MAX)
-        });
-        if next_arrivals.least() >> 64 == u128::from(NEVER) {
+        if self.loops.len() == streams.len() {
             return Ok(());
         }
-        let count = self.remaining.min(RUN_LENGTH as u64);
-        self.remaining -= count;
-        requests.extend((0..count).map(|_| {
-            let number = next_arrivals.least() as u64 as usize;
-            let request = streams[number].take(number);
-            next_arrivals.set(number, streams[number].next_arrival(number));
-            request
-        }));
+        let merge = match &mut self.merge {
+            Some(merge) if merge.soonest().is_some() => merge,
+            stale => stale.insert(Merge::new(streams.iter().map(|own| own.next_arrivals[0]))),
+        };
+        let (before, count) = (requests.len(), self.remaining.min(RUN_LENGTH as u64));
+        take_in_order(streams, merge, count, requests);
+        self.remaining -= (requests.len() - before) as u64;
         Ok(())
     }
 

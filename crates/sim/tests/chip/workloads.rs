@@ -6,7 +6,7 @@ use wbsim_hardware::{FixedCore, Function};
 use wbsim_sim::workload::{Arrivals, Cores, Generator, Rate, Tenant, Tenants, Traffic};
 use wbsim_sim::{Packet, Simulation};
 
-use crate::support::{assert_near, drain, fixed, run_workload, until};
+use crate::support::{assert_near, computes, drain, fixed, run_workload, tenants, until};
 
 fn generate(traffic: &Traffic) -> Vec<Packet> {
     drain(&mut Generator::new(&fixed(4, 10, 2).build().unwrap(), traffic).unwrap())
@@ -102,4 +102,18 @@ fn bursts_of_mixed_sizes_offer_the_rate_asked_for() {
         let summary = Simulation::new(&chip).run(&mut Generator::new(&chip, &traffic).unwrap());
         assert_near(summary.unwrap().offered_gbps.unwrap(), 1.0, 0.03);
     }
+}
+
+#[test]
+fn tenants_arrive_in_order_however_long_the_run() {
+    let chip = fixed(1, 10, 2).build().unwrap();
+    let tenant =
+        |gap: u64| Tenant::new("", computes(), Rate::new(256.0 / gap as f64, Arrivals::Constant));
+    let gaps = [1 << 55, 1 << 50, 1 << 57];
+    let all_of = |own: u16| (0..300).map(move |n| (gaps[usize::from(own)] as u128 * n, Some(own)));
+    let mut expected: Vec<_> = (0..3).flat_map(all_of).collect();
+    expected.sort_unstable();
+    let packets = drain(&mut tenants(&chip, 300, &gaps.map(tenant)));
+    let found: Vec<_> = packets.iter().map(|p| (u128::from(p.arrival), p.tenant)).collect();
+    assert_eq!(found, expected[..300]);
 }
