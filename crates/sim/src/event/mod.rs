@@ -104,6 +104,7 @@ fn time_in_a_row(
     host.passed_in_a_row(jobs)
 }
 
+/// A function of its own, so that the compiler knows that these four do not overlap.
 fn time_one(
     job: &mut Job,
     dispatcher: &mut Dispatcher<'_>,

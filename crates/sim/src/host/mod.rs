@@ -8,9 +8,12 @@ mod cutting;
 mod feed;
 mod queues;
 mod rebalance;
+mod rows;
+mod stretches;
 
 pub(crate) use self::feed::Feed;
 use self::queues::Queues;
+pub(crate) use self::stretches::Stretch;
 use crate::arbiter::Arbiter;
 use crate::job::{Job, Picked};
 use crate::observer::Observers;
@@ -31,6 +34,7 @@ pub(crate) struct Host<'a> {
     sending: Picked,
     /// Without tenants there is one queue, and only its first request matters.
     has_tenants: bool,
+    /// Those that the statistics and the observers have been told of.
     known_tenants: usize,
     statistics: Statistics<'a>,
     pub(crate) observers: Observers<'a>,
@@ -38,19 +42,6 @@ pub(crate) struct Host<'a> {
     /// The oldest arrival at the host when it last looked, and the packets until it looks again.
     oldest_arrival: u64,
     until_look: u64,
-}
-
-/// Packets to come that differ from those just sent only in their numbers.
-pub(crate) struct Stretch {
-    /// Changes when anything ends the stretch.
-    pub(crate) name: (u64, u64),
-    /// The packets delivered so far, of any request.
-    pub(crate) delivered: u64,
-    pub(crate) packets: u64,
-    /// They repeat after this many.
-    pub(crate) period: u64,
-    /// From this cycle on, another request may come between them.
-    pub(crate) undisturbed_until: u64,
 }
 
 impl<'a> Host<'a> {
@@ -79,6 +70,7 @@ impl<'a> Host<'a> {
         }
     }
 
+    /// Of the requests that it has not seen yet.
     #[inline(always)]
     pub(crate) fn next_arrival(&self) -> u64 {
         self.feed.next_arrival
@@ -146,8 +138,7 @@ impl<'a> Host<'a> {
             queues.push(picked, self.feed.workload)?;
         }
         self.learn_of_tenants();
-        let Some(queues) = &mut self.queues else { return Ok(false) };
-        queues.pick(now, may_go, picked)
+        self.queues.as_mut().map_or(Ok(false), |queues| queues.pick(now, may_go, picked))
     }
 
     /// Observers must learn a tenant's name before any policy is asked about it.
@@ -158,59 +149,6 @@ impl<'a> Host<'a> {
             self.statistics.open_accounts(self.known_tenants);
             self.observers.tenants(self.feed.workload.tenants());
         }
-    }
-
-    /// Whether the order of picking is that of arrival, whatever happens in the chip.
-    pub(crate) fn picks_in_order_of_arrival(&self) -> bool {
-        self.queues.is_none() && self.feed.is_in_plain_order
-    }
-
-    /// For such a host: gives the packets that go next, each at its arrival or once the way in is
-    /// free. It gives none that needs a closer look, such as one that [may repeat](Self::may_repeat).
-    #[inline(never)]
-    pub(crate) fn pick_in_a_row(&mut self, jobs: &mut [Box<Job>], least: u64) -> usize {
-        if self.feed.backlog().is_some_and(|backlog| backlog.packets > least)
-            && !self.observers.want_requests
-        {
-            return 0;
-        }
-        self.learn_of_tenants();
-        let longest = if self.observers.want_packets { u64::MAX } else { least };
-        let room = self.statistics.packets_in_this_phase().min(jobs.len() as u64) as usize;
-        let mut count = 0;
-        while count < room && self.sending.packets_left <= longest {
-            if self.sending.packets_left > 0 {
-                self.sending.advance(1);
-                jobs[count].picked = self.sending;
-                count += 1;
-                continue;
-            }
-            match self.feed.take_in_a_row(&mut jobs[count..room]) {
-                0 => break,
-                taken => count += taken,
-            }
-            if !jobs[count - 1].ends_request() {
-                self.sending = jobs[count - 1].picked;
-            }
-        }
-        count
-    }
-
-    /// Packets that were picked in a row have been accepted and delivered, in that order.
-    #[inline(never)]
-    pub(crate) fn passed_in_a_row(&mut self, jobs: &[Box<Job>]) -> Result<(), Error> {
-        let Some(last) = jobs.last() else { return Ok(()) };
-        if self.observers.want_requests {
-            for job in jobs {
-                if self.observers.want_packets {
-                    self.observers.admitted(job)?;
-                }
-                self.observers.delivered(job, self.statistics.is_measuring())?;
-            }
-        }
-        self.statistics.passed(jobs);
-        self.count_accepted(jobs.len() as u64, last.times.picked);
-        self.count_delivered(jobs.len() as u64, last.times.delivered)
     }
 
     /// A packet has the input bus, in the order of picking. It has its times up to `accept`.
@@ -274,57 +212,6 @@ impl<'a> Host<'a> {
         let (packets, requests) =
             (self.statistics.packets_delivered(), self.statistics.requests_done());
         self.observers.progress(crate::Progress { packets, requests, cycle })
-    }
-
-    /// False if there is certainly no [`stretch_after`](Self::stretch_after) this packet.
-    #[inline(always)]
-    pub(crate) fn may_repeat(&self, job: &Job, least: u64) -> bool {
-        job.picked.packets_left > least || self.feed.backlog().is_some()
-    }
-
-    /// The packets like the one just delivered that are sure to follow it, if there are at least
-    /// `least` and nobody needs to see each.
-    pub(crate) fn stretch_after(&self, job: &Job, least: u64) -> Option<Stretch> {
-        let mut stretch = Stretch {
-            name: (NEVER, 0),
-            delivered: self.statistics.packets_delivered(),
-            packets: 0,
-            period: 1,
-            undisturbed_until: NEVER,
-        };
-        if job.picked.packets_left > least && !self.observers.want_packets {
-            // The last packet may be short, and ends the request.
-            (stretch.name.0, stretch.packets) =
-                (job.picked.packet.request, job.picked.packets_left - 1);
-            if let Some(queues) = &self.queues {
-                if !queues.is_steady() || !self.statistics.can_repeat_queued() {
-                    return None;
-                }
-                stretch.name.1 = queues.joined;
-                stretch.undisturbed_until =
-                    if self.has_tenants { self.feed.next_arrival } else { NEVER };
-            }
-        } else {
-            let backlog = self.feed.backlog().filter(|backlog| backlog.packets > least)?;
-            if self.observers.want_requests || self.queues.is_some() {
-                return None;
-            }
-            (stretch.packets, stretch.period) = (backlog.packets, backlog.period);
-        }
-        stretch.packets = stretch.packets.min(self.statistics.packets_in_this_phase());
-        Some(stretch)
-    }
-
-    /// As if the packets of `period` had gone through again `times` over, each time `cycles` later.
-    pub(crate) fn repeat(&mut self, period: &[Job], times: u64, cycles: u64) -> Result<(), Error> {
-        self.statistics.repeat(period, times, cycles);
-        let (job, packets) = (&period[0], period.len() as u64 * times);
-        match &mut self.queues {
-            Some(queues) => queues.advance(job.picked.owner, packets)?,
-            None if self.sending.packets_left > 0 => self.sending.advance(packets),
-            None => self.feed.skip_backlog(packets),
-        }
-        Ok(())
     }
 
     pub(crate) fn summary(self, verified_blocks: Option<u64>) -> Result<Summary, Error> {

@@ -6,9 +6,9 @@ use wbsim_hardware::ParameterError;
 
 use super::arrivals::ArrivalClock;
 use super::random::{Purpose, Random};
-use super::{Backlog, RUN_LENGTH, Rate, Workload};
+use super::{Backlog, RUN_LENGTH, Rate, Workload, fill_from_requests};
 use crate::scheduler::within;
-use crate::{Chip, Error, Packet};
+use crate::{Chip, Error, Packet, Request};
 
 /// Which cores the packets go to.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,20 +140,24 @@ impl Generator {
 
 impl Workload for Generator {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
+        fill_from_requests(self, packets)
+    }
+
+    fn fill_requests(&mut self, requests: &mut Vec<Request>) -> Result<(), Error> {
         let count = self.remaining.min(RUN_LENGTH as u64) as usize;
         self.remaining -= count as u64;
-        let from = packets.len();
-        let blocks = self.blocks;
-        self.chooser.extend(packets, count, |core| Packet { blocks, ..Packet::for_core(core) });
+        let (from, blocks) = (requests.len(), self.blocks);
+        self.chooser
+            .extend(requests, count, |core| Packet { blocks, ..Packet::for_core(core) }.into());
         if let Some((clock, bits)) = &mut self.clock {
-            for packet in &mut packets[from..] {
-                let bits = bits[packet.core.unwrap_or(0) as usize];
-                packet.arrival = clock.next(bits, self.bits_in_burst.unwrap_or(bits));
+            for request in &mut requests[from..] {
+                let bits = bits[request.core.unwrap_or(0) as usize];
+                request.arrival = clock.next(bits, self.bits_in_burst.unwrap_or(bits));
             }
         }
         if self.keys > 0 {
-            for packet in &mut packets[from..] {
-                packet.key = self.key_random.key(0, self.keys);
+            for request in &mut requests[from..] {
+                request.key = self.key_random.key(0, self.keys);
             }
         }
         Ok(())

@@ -83,6 +83,17 @@ pub trait Workload {
     fn skip_backlog(&mut self, _packets: u64) {}
 }
 
+/// [`Workload::fill`] for a workload that makes requests, each of which must be one packet.
+fn fill_from_requests(workload: &mut dyn Workload, packets: &mut Vec<Packet>) -> Result<(), Error> {
+    let mut requests = Vec::new();
+    workload.fill_requests(&mut requests)?;
+    if requests.iter().any(|request| request.bytes.is_some()) {
+        return Err(Error::Workload("these tenants make requests, not packets".to_owned()));
+    }
+    packets.extend(requests.iter().map(Request::packet));
+    Ok(())
+}
+
 /// A tenant's standing with the arbiter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

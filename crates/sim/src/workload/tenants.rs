@@ -7,7 +7,9 @@ use wbsim_hardware::{Function, ParameterError};
 use super::arrivals::ArrivalClock;
 use super::merge::Merge;
 use super::random::{Purpose, Random};
-use super::{Arrivals, ClosedLoop, RUN_LENGTH, Rate, Share, Sizes, Until, Workload};
+use super::{
+    Arrivals, ClosedLoop, RUN_LENGTH, Rate, Share, Sizes, Until, Workload, fill_from_requests,
+};
 use crate::scheduler::{positive, within};
 use crate::{Chip, Error, NEVER, Packet, Request, TenantId, limits};
 
@@ -242,13 +244,7 @@ fn packet_and_mean_bits(chip: &Chip, tenant: &Tenant) -> Result<(Packet, f64), P
 impl Workload for Tenants {
     /// Serves only tenants whose requests are packets, in open loops.
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), Error> {
-        let mut requests = Vec::new();
-        self.fill_requests(&mut requests)?;
-        if requests.iter().any(|request| request.bytes.is_some()) {
-            return Err(Error::Workload("these tenants make requests, not packets".to_owned()));
-        }
-        packets.extend(requests.iter().map(Request::packet));
-        Ok(())
+        fill_from_requests(self, packets)
     }
 
     fn fill_requests(&mut self, requests: &mut Vec<Request>) -> Result<(), Error> {
