@@ -137,7 +137,7 @@ impl<'a> Dispatcher<'a> {
         'look: loop {
             let now = earliest.max(host.next_chance(
                 #[inline(always)]
-                |packet| self.may_go_at(packet, cores),
+                |packet| self.may_go_at(packet, cores, earliest),
             ));
             // A decision may free a core, or end a request of a closed loop, before `now`.
             let (changes, arrival) = (cores.changes(), host.next_arrival());
@@ -150,7 +150,7 @@ impl<'a> Dispatcher<'a> {
                 || host.pick(
                     now,
                     #[inline(always)]
-                    |packet| self.may_go(packet, cores, now),
+                    |packet| self.may_go_at(packet, cores, now) == now,
                     picked,
                 )?
             {
@@ -160,18 +160,14 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
+    /// The first cycle from `now` on in which a packet may go.
     #[inline(always)]
-    fn may_go_at(&self, packet: &Packet, cores: &impl Cores) -> u64 {
-        let Some(openings) = &self.openings else { return 0 };
-        openings.of_packet(packet, &self.placer, cores)
-    }
-
-    #[inline(always)]
-    fn may_go(&self, packet: &Packet, cores: &impl Cores, now: u64) -> bool {
-        let Some(openings) = &self.openings else { return true };
-        let likeliest = self.finishes.likeliest_core(&self.placer, packet);
-        likeliest.is_some_and(|core| openings.of_core(core, cores) <= now)
-            || openings.of_packet(packet, &self.placer, cores) <= now
+    fn may_go_at(&self, packet: &Packet, cores: &impl Cores, now: u64) -> u64 {
+        let Some(openings) = &self.openings else { return now };
+        match self.finishes.likeliest_core(&self.placer, packet) {
+            Some(core) if openings.of_core(core, cores) <= now => now,
+            _ => openings.of_packet(packet, &self.placer, cores).max(now),
+        }
     }
 
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
