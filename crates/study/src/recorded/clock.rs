@@ -31,7 +31,7 @@ impl Clock {
     }
 
     /// The first cycle that begins at or after so many ticks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cycle(self, ticks: u128) -> Result<u64, String> {
         let divided = |product: u128| {
             if self.denominator == 1 { product } else { product.div_ceil(self.denominator) }

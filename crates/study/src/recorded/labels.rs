@@ -56,7 +56,7 @@ impl<'a> Labels<'a> {
         self.entries.get(usize::from(tenant)).map(|entry| entry.share).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tenant(&mut self, cell: &str) -> Result<Option<TenantId>, String> {
         if cell.is_empty() {
             return Ok(None);

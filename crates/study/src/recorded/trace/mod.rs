@@ -50,18 +50,22 @@ impl<'a> TraceReader<'a> {
 
     /// Reads any rows that the run did not need, and gives the warnings.
     pub(super) fn finish(&mut self) -> Result<Vec<String>, String> {
-        while self.next()?.is_some() {}
+        while self.read(&mut Packet::for_core(0))? {}
         self.table.warnings.extend(self.maker.labels.look_alikes());
         Ok(std::mem::take(&mut self.table.warnings))
     }
 
+    /// False at the end.
     #[inline(always)]
-    fn next(&mut self) -> Result<Option<Packet>, String> {
+    fn read(&mut self, packet: &mut Packet) -> Result<bool, String> {
         if self.table.advance()? {
             self.has_packets = true;
-            self.maker.packet(&self.table).map(Some).map_err(|problem| self.table.at_row(problem))
+            self.maker
+                .read(&self.table, packet)
+                .map(|()| true)
+                .map_err(|problem| self.table.at_row(problem))
         } else if self.has_packets {
-            Ok(None)
+            Ok(false)
         } else {
             Err(format!("{}: the trace has no packets", self.table.lines().name()))
         }
@@ -70,10 +74,14 @@ impl<'a> TraceReader<'a> {
 
 impl Workload for TraceReader<'_> {
     fn fill(&mut self, packets: &mut Vec<Packet>) -> Result<(), wbsim_sim::Error> {
-        for _ in 0..RUN_LENGTH {
-            let Some(packet) = self.next().map_err(wbsim_sim::Error::Workload)? else { break };
-            packets.push(packet);
+        let mut end = packets.len();
+        packets.resize(end + RUN_LENGTH, Packet::for_core(0));
+        while end < packets.len()
+            && self.read(&mut packets[end]).map_err(wbsim_sim::Error::Workload)?
+        {
+            end += 1;
         }
+        packets.truncate(end);
         Ok(())
     }
 

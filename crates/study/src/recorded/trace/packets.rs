@@ -90,32 +90,31 @@ impl<'a> PacketMaker<'a> {
         matches!(self.arrivals, Arrivals::Cycles { .. })
     }
 
-    /// The packet of the table's current row.
+    /// Fills in the packet of the table's current row. That is quicker than returning one.
     #[inline(always)]
-    pub(super) fn packet(&mut self, table: &Table<'_>) -> Result<Packet, String> {
+    pub(super) fn read(&mut self, table: &Table<'_>, packet: &mut Packet) -> Result<(), String> {
         let (places, separator) = (&self.places, table.separator());
         let (cipher, operation) =
             (table.cell(places[Role::Cipher]), table.cell(places[Role::Operation]));
         let tenant = self.labels.tenant(table.cell(places[Role::Tenant]))?;
-        let mut packet = if let Some(place) = places[Role::Core] {
+        if let Some(place) = places[Role::Core] {
             let cores = 0..=self.chip.core_count() as u64 - 1;
             let core =
                 within("core", table.cell(place), separator, cores, "the chip has no such core")?;
-            let mut packet = Packet::for_core(core as u32);
+            *packet = Packet::for_core(core as u32);
             if !cipher.is_empty() || !operation.is_empty() {
                 packet.function = Some(self.function_of_core(core as usize, cipher, operation)?);
             }
-            packet
         } else {
-            Packet::for_function(self.labels.function(tenant, cipher, operation)?)
-        };
+            *packet = Packet::for_function(self.labels.function(tenant, cipher, operation)?);
+        }
         let arrival = table.cell(places[Role::Time]);
         if !arrival.is_empty() {
             self.last_arrival = self.clock.cycle(self.arrivals.ticks(arrival, separator)?)?;
         }
         let blocks = table.cell(places[Role::Blocks]);
         if !blocks.is_empty() {
-            let batch = 1..=u64::from(self.batch(&packet).unwrap_or(0));
+            let batch = 1..=u64::from(self.batch(packet).unwrap_or(0));
             let blocks =
                 within("blocks", blocks, separator, batch, "a packet is one batch of its core")?;
             packet.blocks = NonZeroU32::new(blocks as u32);
@@ -123,7 +122,7 @@ impl<'a> PacketMaker<'a> {
         packet.arrival = self.last_arrival;
         packet.key = labels::key(table.cell(places[Role::Key]));
         packet.tenant = tenant;
-        Ok(packet)
+        Ok(())
     }
 
     /// The most blocks that any core which may get the packet takes.
