@@ -36,7 +36,7 @@ pub(super) struct Dispatcher<'a> {
     openings: Option<Openings<'a>>,
     pub(super) placer: Placer<'a>,
     pub(super) finishes: Finishes,
-    link: Option<Lane>,
+    pub(super) link: Option<Lane>,
     bus_free: u64,
     /// The first cycle in which the arbiter may pick again.
     pub(super) way_in_free: u64,

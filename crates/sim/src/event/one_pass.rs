@@ -18,7 +18,7 @@ struct CoreTimes {
 pub(super) struct OnePass {
     cores: Vec<CoreTimes>,
     starts: Starts,
-    output_bus: OutputBus,
+    pub(super) output_bus: OutputBus,
     buffered: bool,
     changes: u64,
 }

@@ -3,8 +3,11 @@
 //! If the engine's state, seen from the cycle of the next pick, equals what it was some packets ago,
 //! then those packets will repeat exactly. Brent's method finds such a pair: keep one earlier state,
 //! and replace it at ever longer intervals.
+//!
+//! Only the link counts parts of a cycle. Those need not repeat, as long as no whole cycle changes.
 
 use super::dispatcher::Dispatcher;
+use super::link::Lane;
 use super::one_pass::OnePass;
 use super::slots::Visitor;
 use crate::host::{Host, Stretch};
@@ -15,6 +18,9 @@ use crate::{Chip, Error, limits};
 const LONGEST_PERIOD: u64 = 4 * limits::CORES as u64;
 /// Comparing states may cost this many words for each packet.
 const WORDS_PER_PACKET: usize = 32;
+
+/// If the link's drift allows fewer repeats of a period, a longer and better one is looked for.
+const REPEATS_THAT_PAY: u64 = 16;
 
 pub(super) struct PeriodFinder {
     /// In fewer packets, finding a period would not pay.
@@ -63,6 +69,17 @@ impl Visitor for Delay {
     fn value(&mut self, _: u64) {}
 }
 
+fn lanes<'a>(
+    dispatcher: &'a mut Dispatcher<'_>,
+    cores: &'a mut OnePass,
+) -> impl Iterator<Item = &'a mut Lane> {
+    dispatcher.link.iter_mut().chain(&mut cores.output_bus.link)
+}
+
+fn repeats_left(dispatcher: &mut Dispatcher<'_>, cores: &mut OnePass) -> u64 {
+    lanes(dispatcher, cores).map(|lane| lane.repeats_left()).fold(u64::MAX, u64::min)
+}
+
 impl PeriodFinder {
     pub(super) fn new(chip: &Chip) -> Self {
         let first_interval = chip.core_count() as u64 + 2;
@@ -100,21 +117,24 @@ impl PeriodFinder {
         }
         let now = dispatcher.way_in_free;
         let signature = (job.core, job.times.delivered - job.times.picked);
-        let mut describe = |dispatcher: &mut Dispatcher<'_>, state: &mut Vec<u64>| {
-            state.clear();
-            cores.visit(&mut Describe(state, now));
-            dispatcher.visit(&mut Describe(state, now));
-            dispatcher.placer.describe(&job.picked.packet, state)
-        };
+        let describe =
+            |dispatcher: &mut Dispatcher<'_>, cores: &mut OnePass, state: &mut Vec<u64>| {
+                state.clear();
+                cores.visit(&mut Describe(state, now));
+                dispatcher.visit(&mut Describe(state, now));
+                dispatcher.placer.describe(&job.picked.packet, state)
+            };
         if let Some(earlier) = &self.earlier {
             self.period.push(job);
             let packets = self.period.len();
             if signature == earlier.signature
                 && (packets as u64).is_multiple_of(stretch.period)
+                && repeats_left(dispatcher, cores)
+                    >= REPEATS_THAT_PAY.min(stretch.packets / packets as u64)
                 && (packets - self.last_compared) * WORDS_PER_PACKET >= earlier.state.len()
             {
                 self.last_compared = packets;
-                describe(dispatcher, &mut self.spare);
+                describe(dispatcher, cores, &mut self.spare);
                 // Cores that took no packet of the period must also have been used longest ago.
                 let same_order = |(&then, now): (&u64, u64)| {
                     if then <= packets as u64 { now == then } else { now > packets as u64 }
@@ -132,8 +152,9 @@ impl PeriodFinder {
             self.interval = (2 * self.interval).min(LONGEST_PERIOD);
             (self.until_replaced, self.last_compared) = (self.interval, 0);
             self.period.clear();
+            lanes(dispatcher, cores).for_each(Lane::mark);
             let mut state = Vec::with_capacity(self.spare.len());
-            self.earlier = describe(dispatcher, &mut state).then(|| Earlier {
+            self.earlier = describe(dispatcher, cores, &mut state).then(|| Earlier {
                 cycle: now,
                 signature,
                 state,
@@ -158,7 +179,9 @@ impl PeriodFinder {
             .min(stretch.undisturbed_until.saturating_sub(dispatcher.way_in_free));
         // One period is left to simulate, so that the statistics see who was last in each place.
         let times = (stretch.packets / packets).min(cycles_left / cycles).saturating_sub(1);
+        let times = times.min(repeats_left(dispatcher, cores));
         if times > 0 {
+            lanes(dispatcher, cores).for_each(|lane| lane.drift(times));
             cores.visit(&mut Delay(times * cycles));
             dispatcher.visit(&mut Delay(times * cycles));
             dispatcher.placer.repeat(packets, times);

@@ -33,7 +33,7 @@ impl Starts {
 /// The output bus and the link behind it.
 pub(super) struct OutputBus {
     free: u64,
-    link: Option<Lane>,
+    pub(super) link: Option<Lane>,
 }
 
 impl OutputBus {

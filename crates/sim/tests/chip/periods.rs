@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use proptest::prelude::*;
-use wbsim_sim::placement::{Candidates, Placement};
+use wbsim_sim::placement::{Candidates, Placement, Policy};
 use wbsim_sim::workload::{Cores, Generator, Traffic};
-use wbsim_sim::{Admission, Arbitration, Order, Packet, Simulation};
+use wbsim_sim::{Admission, Arbitration, Fidelity, Link, Order, Packet, Simulation};
 
 use crate::random_chips::{Case, cases};
 use crate::requests::{chip_and_tenants, random_tenants};
@@ -97,5 +97,21 @@ fn a_trillion_packets_as_a_backlog_or_as_one_request() {
             let run = Simulation::new(&chip).until(until(|u| u.requests = Some(1)));
             assert_eq!(run.run(&mut workload).unwrap().latency_cycles.max, cycles_of(packets));
         }
+    }
+}
+
+#[test]
+fn a_busy_link_whose_packets_end_within_cycles_is_skipped_through() {
+    // A packet takes 25.6 cycles, 23.27, or nearly 25, where ends creep over the edge of a cycle.
+    for rate in [10.0, 11.0, 10.240_03, 10.239_97] {
+        let chip = fixed(10, 199, 2).link(Link::new(rate)).build().unwrap();
+        let packets = 60_000;
+        let workload = || tenants(&chip, packets, &[closed_loop(computes(), 32 * packets, 1)]);
+        let asked = Rc::new(Cell::new(0));
+        let policy = Counted(Policy::LeastLoaded.build(), Rc::clone(&asked));
+        let skipping = Simulation::new(&chip).placement(Box::new(policy)).run(&mut workload());
+        let stepped = Simulation::new(&chip).fidelity(Fidelity::Cycle).run(&mut workload());
+        assert_eq!(skipping.unwrap(), stepped.unwrap(), "{rate}");
+        assert!(asked.get() < packets / 10, "{rate}: {} packets were simulated", asked.get());
     }
 }
