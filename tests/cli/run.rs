@@ -119,6 +119,18 @@ fn set_applies_before_defaults() {
 }
 
 #[test]
+fn saving_a_trace_warns_where_a_replay_would_differ() {
+    let sandbox = Sandbox::new();
+    let warnings = |settings: &str| {
+        let save = "run tenants --set workload.packets=5000 --save-trace saved.csv --force";
+        sandbox.warnings(&format!("{save} --set scheduler.arbitration=weighted-fair {settings}"))
+    };
+    assert!(!warnings("").contains("replay"));
+    assert!(warnings("--set scheduler.admission=free-slot").contains("a replay gives other times"));
+    assert!(warnings("--set workload.tenants.0.request_bytes=100").contains("latency of packets"));
+}
+
+#[test]
 fn a_saved_workload_replays_to_the_same_result() {
     let sandbox = Sandbox::new();
     let switching = r#"tenants --set 'cores.0.also_runs=[{"cipher":"warx-16"}]' --set cores.0.switch_cycles=50"#;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use wbsim_report::text::logs::{PacketLog, RequestLog, TraceWriter};
 use wbsim_report::text::run;
-use wbsim_sim::Observer;
+use wbsim_sim::{Admission, Arbitration, Chip, Observer, Summary};
 use wbsim_study::expect::ExpectedLog;
 
 use self::data::DataArgs;
@@ -113,11 +113,10 @@ impl Args {
             .into_iter()
             .flatten()
             .try_for_each(OutputFile::finish)?;
-        if self.save_trace.is_some() && report.summary.requests < report.summary.packets {
-            console::warn(
-                "a trace holds packets, so a replay of it gives the latency of packets and not of \
-                 these requests; to run these again, use the report's config",
-            );
+        if self.save_trace.is_some()
+            && let Some(difference) = difference_of_a_replay(chip, &report.summary)
+        {
+            console::warn(format!("{difference}; to run this again, use the report's config"));
         }
         report.warnings.iter().for_each(console::warn);
         let printed = match self.format.format {
@@ -128,4 +127,21 @@ impl Args {
         // A reader that has closed the pipe must not turn a difference into success.
         self.expect.tell(verdict, self.format.format).and(printed)
     }
+}
+
+fn difference_of_a_replay(chip: &Chip, summary: &Summary) -> Option<&'static str> {
+    let scheduler = chip.scheduler();
+    if summary.requests < summary.packets {
+        return Some(
+            "a trace holds packets, so a replay of it gives the latency of packets and not of these \
+             requests",
+        );
+    }
+    let shares_change = scheduler.arbitration == Arbitration::WeightedFair
+        && scheduler.admission != Admission::FirstInLine
+        && summary.tenants.len() > 1;
+    shares_change.then_some(
+        "a trace binds each packet to its core, which changes the tenants that weighted-fair picks \
+         among under late binding, so a replay gives other times",
+    )
 }
