@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wbsim::hardware::{Core, Cost, Function};
 use wbsim::sim::{Arbiter, Candidates, Head, Packet, Placement};
-use wbsim::study::{Figure, Grid, Plain, Runner, Trial};
+use wbsim::study::{Comparison, Figure, Grid, Plain, Runner, Trial};
 use wbsim::{Config, Error, Report};
 
 /// Takes 1000 cycles over one block, of which it gives back half.
@@ -115,6 +115,21 @@ fn a_report_names_own_policies_and_its_config_warns_that_it_lacks_them() {
     let again = Config::from_json("saved", &serde_json::to_string(&report).unwrap()).unwrap();
     let warnings = again.check().unwrap().run().unwrap().warnings;
     assert!(warnings.iter().any(|text| text.contains("own scheduler.arbitration")), "{warnings:?}");
+
+    let both = Comparison::new(["a", "b"].map(String::from), [scenario.run().unwrap(), report]);
+    let mut changes: Vec<_> = both
+        .config
+        .iter()
+        .map(|change| format!("{} {} {}", change.path, change.a, change.b))
+        .collect();
+    changes.sort();
+    assert_eq!(
+        changes,
+        [
+            r#"scheduler.arbitration "fifo" "custom""#,
+            r#"scheduler.placement "least-loaded" "custom""#
+        ]
+    );
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Comparison {
     pub fn new(names: [String; 2], reports: [Report; 2]) -> Self {
         let [a, b] = &reports;
         let mut config = Vec::new();
-        differences("", &a.config, &b.config, &mut config);
+        differences("", &config_as_run(a), &config_as_run(b), &mut config);
 
         let mut tenants: Vec<&str> = Vec::new();
         for tenant in a.summary.tenants.iter().chain(&b.summary.tenants) {
@@ -74,6 +74,19 @@ impl Comparison {
             results.filter(|row| (row.a, row.b) != (Figure::Missing, Figure::Missing)).collect();
         Self { version: FORMAT_VERSION, names, config, results, reports }
     }
+}
+
+/// A part that a program supplied stands in place of what the config says of it.
+fn config_as_run(report: &Report) -> Value {
+    let mut config = report.config.clone();
+    for path in &report.custom {
+        match config.pointer_mut(&format!("/{}", path.replace('.', "/"))) {
+            Some(Value::Object(group)) => drop(group.insert("custom".to_owned(), true.into())),
+            Some(policy) => *policy = "custom".into(),
+            None => {}
+        }
+    }
+    config
 }
 
 fn differences(path: &str, a: &Value, b: &Value, found: &mut Vec<Setting>) {
