@@ -91,7 +91,7 @@ impl Page {
         );
         if table.rows().len() > ROWS {
             let (shown, all) = (grouped(ROWS as u64), grouped(table.rows().len() as u64));
-            self.note(&format!("The first {shown} of {all} rows; --format csv prints all."));
+            self.note(&format!("The first {shown} of {all} rows. The CSV has them all."));
         }
     }
 

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::{Results, plausible};
 use crate::Error;
+use crate::spelling::spelled;
 
 /// Share `I` of `N`: every `N`-th point from point `I - 1`, so that shares cost about the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,10 +114,8 @@ fn describe_missing(missing: &[usize], shard: &Results) -> String {
         let count = (second.point - first.point) as usize;
         let shards: std::collections::BTreeSet<usize> =
             missing.iter().map(|point| point % count + 1).collect();
-        message += &format!(
-            "; run --shard {}",
-            listed(shards.iter().map(|index| format!("{index}/{count}")).collect())
-        );
+        let shards = listed(shards.iter().map(|index| format!("{index}/{count}")).collect());
+        message += &format!("; run {}", spelled(format!("shard={shards}")));
     }
     message
 }
