@@ -6,8 +6,10 @@ use std::sync::OnceLock;
 
 use wbsim_gf::Matrix;
 
-use crate::portable::LinearLayer;
 use crate::vector::MatrixForms;
+
+/// The linear layer as a sum of images, one for each nibble of the state.
+pub(crate) struct LinearLayer(pub(crate) Vec<[u128; 16]>);
 
 pub(crate) struct Mixing {
     pub(crate) forward: Matrix,

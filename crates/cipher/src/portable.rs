@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use zeroize::Zeroizing;
 
 use crate::layers::{Job, Outer};
+use crate::mixing::LinearLayer;
 use crate::state::{join, read_state, split, write_state};
 use crate::{Algorithm, Direction, Layer, Params, sbox};
 
@@ -144,9 +145,6 @@ fn multiply(params: &Params, direction: Direction, state: u128) -> u128 {
         elements.iter().zip(mixed).map(|(old, new)| order.convert(old & !mask | new, width));
     join(words, width)
 }
-
-/// The linear layer as a sum of images, one for each nibble of the state.
-pub(crate) struct LinearLayer(Vec<[u128; 16]>);
 
 impl LinearLayer {
     #[inline]
