@@ -125,7 +125,8 @@ fn print_chip_in_cores(backends: &[[Row; 2]]) {
             print_row(&row.title, cores);
         }
         let mean = (all.iter().sum::<f64>() / all.len() as f64).exp();
-        means += &format!(" {mean:.1}");
+        let backend = rows[0].title.split(',').next().unwrap_or_default();
+        means += &format!("\n- {backend}: {mean:.1}");
     }
     println!("\nGeometric mean of each back end's 14 figures:{means}");
 }

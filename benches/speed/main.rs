@@ -48,7 +48,7 @@ fn tenants() {
     write_many_tenants();
 
     let late = "tenants --set scheduler.order=per-tenant --set scheduler.admission=free-slot";
-    let [theirs, plain, fair, late, logged, many] = medians([
+    let [theirs, plain, fair, late, logged, zipped, many] = medians([
         &|| 0.5 / peer.run(&[500_000]).1,
         &|| rate("tenants", 8_000_000),
         &|| rate("tenants --set scheduler.arbitration=weighted-fair", 4_000_000),
@@ -57,6 +57,7 @@ fn tenants() {
             remove("packets.csv");
             rate("tenants --packet-log packets.csv", 3_000_000)
         },
+        &|| rate("tenants --packet-log packets.csv.gz --force", 1_000_000),
         &|| rate("many.json", 3_000_000),
     ]);
     let unit = "million packets/s";
@@ -65,6 +66,7 @@ fn tenants() {
     beside("tenants, weighted-fair", fair, theirs, unit);
     beside("tenants, order per tenant and free-slot", late, theirs, unit);
     beside("tenants, with a packet log", logged, theirs, unit);
+    beside("tenants, with a gzipped packet log", zipped, theirs, unit);
     beside("1,024 tenants", many, theirs, unit);
 }
 
@@ -95,15 +97,22 @@ fn requests() {
             / 1e9
             / seconds(&format!("run {bytes}.json --set workload.request_count={count} {more}"))
     };
-    let [small, middle, large, unskipped] = medians([
+    let [small, middle, large, linked, on_many, unskipped] = medians([
         &|| gigabytes(64, 6_000_000, ""),
         &|| gigabytes(16_000, 80_000, ""),
         &|| gigabytes(1_000_000, 50_000, ""),
+        &|| gigabytes(1_000_000, 10_000, "--set link.rate_gbps=16"),
+        &|| gigabytes(1_000_000, 1000, "--set cores.0.count=1024"),
         &|| gigabytes(1_000_000, 300, "--set scheduler.order=per-tenant"),
     ]);
     show("requests of 64 bytes", small, "GB/s");
-    for (name, rate) in [("16 kB", middle), ("1 MB", large), ("1 MB, order per tenant", unskipped)]
-    {
+    for (name, rate) in [
+        ("16 kB", middle),
+        ("1 MB", large),
+        ("1 MB, behind a link", linked),
+        ("1 MB, on 1,024 cores", on_many),
+        ("1 MB, order per tenant", unskipped),
+    ] {
         show(&format!("requests of {name}"), rate, &format!("GB/s, {:.1} times", rate / small));
     }
 }
@@ -219,6 +228,10 @@ fn main() {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // `cargo test --all-targets` runs benchmarks too, but without this flag.
     if std::env::args().any(|argument| argument == "--bench") {
+        let names = parts.map(|(name, _)| name);
+        for name in &asked {
+            assert!(names.contains(&name.as_str()), "found the part `{name}`, expected {names:?}");
+        }
         let wanted =
             parts.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|a| a == name));
         wanted.for_each(|(_, part)| part());

@@ -16,6 +16,9 @@ use crate::failure::{Failure, Result};
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Encrypt hex blocks or a file
+    ///
+    /// The variable WBSIM_CIPHER_BACKEND forces a back end: avx512-gfni, avx2-vaes, aes-ni, neon or
+    /// portable. By default it is the first of these that the processor has.
     #[command(after_help = "Example:\n  wbsim encrypt --cipher spnbox-32 \
         --key 000102030405060708090a0b0c0d0e0f \\\n    \
         --hex 00112233445566778899aabbccddeeff")]
