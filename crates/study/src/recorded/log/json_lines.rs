@@ -1,6 +1,11 @@
 //! A log with a JSON object on each line. The names of the members serve as its columns.
 
-use jiter::{Jiter, JiterError, Peek};
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::roles::{self, REQUIRED, ROLES};
 use super::rows::{self, Row, Rows};
@@ -46,34 +51,23 @@ impl<'a> JsonLines<'a> {
     }
 }
 
-/// What came of reading an object as one like the last.
-enum Fit<'l> {
-    Filled,
-    OtherLayout,
-    /// A member with a role holds a list or an object.
-    Nested {
-        place: usize,
-        value: &'l str,
-    },
-}
-
 impl Members<'_> {
     fn row(&mut self, line: &str, number: u64) -> Result<Row<'_>, String> {
-        let broken = |error: JiterError| {
-            format!(
-                "found `{}`, expected one whole JSON object: {}",
-                excerpt(line),
-                error.error_type
-            )
-        };
-        loop {
-            match self.fill_cells(line).map_err(broken)? {
-                Fit::Filled => break,
-                Fit::OtherLayout => self.learn_layout(&names_in(line).map_err(broken)?)?,
-                Fit::Nested { place, value } => {
-                    let (name, value) = (&self.names[place], excerpt(value));
-                    return Err(format!("{name}: found `{value}`, expected a number or text"));
-                }
+        let Object(object) = serde_json::from_str(line).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line").map_or(&message[..], |(cause, _)| cause);
+            format!("found `{}`, expected one whole JSON object: {cause}", excerpt(line))
+        })?;
+        if !object.iter().map(|(name, _)| &*name.0).eq(self.layout.iter().map(|(name, _)| name)) {
+            self.learn_layout(&object)?;
+        }
+        self.cells.iter_mut().for_each(String::clear);
+        for ((name, value), (_, place)) in object.iter().zip(&self.layout) {
+            if let Some(place) = *place {
+                let text = text_of(value).ok_or_else(|| {
+                    format!("{}: found `{}`, expected a number or text", name.0, excerpt(value))
+                })?;
+                self.cells[place].push_str(text.trim_ascii());
             }
         }
         let cell = |role: Role| self.places[role].map_or("", |place| &self.cells[place]);
@@ -88,42 +82,10 @@ impl Members<'_> {
         })
     }
 
-    /// A number keeps the digits that it was written with.
-    fn fill_cells<'l>(&mut self, line: &'l str) -> Result<Fit<'l>, JiterError> {
-        self.cells.iter_mut().for_each(String::clear);
-        let mut json = Jiter::new(line.as_bytes());
-        let mut name = json.next_object()?;
-        for (expected, place) in &self.layout {
-            if name != Some(expected) {
-                return Ok(Fit::OtherLayout);
-            }
-            let (kind, start) = (json.peek()?, json.current_index());
-            match (*place, kind) {
-                (Some(place), Peek::String) => {
-                    self.cells[place].push_str(json.known_str()?.trim_ascii());
-                }
-                (None, _) | (_, Peek::Null) => json.known_skip(kind)?,
-                (Some(place), _) => {
-                    json.known_skip(kind)?;
-                    let value = &line[start..json.current_index()];
-                    if matches!(kind, Peek::Array | Peek::Object) {
-                        return Ok(Fit::Nested { place, value });
-                    }
-                    self.cells[place].push_str(value);
-                }
-            }
-            name = json.next_key()?;
-        }
-        if name.is_some() || self.names.is_empty() {
-            return Ok(Fit::OtherLayout);
-        }
-        json.finish().map(|()| Fit::Filled)
-    }
-
-    fn learn_layout(&mut self, object: &[String]) -> Result<(), String> {
+    fn learn_layout(&mut self, object: &[(Text<'_>, &RawValue)]) -> Result<(), String> {
         let chosen = &self.recording.columns;
         let (is_first, known) = (self.names.is_empty(), self.names.len());
-        for name in object {
+        for (Text(name), _) in object {
             let could_have = |role: Role| match columns::chosen(chosen, role) {
                 Some(Column::Named(wanted)) => names::same(name, wanted),
                 Some(_) => false,
@@ -131,20 +93,20 @@ impl Members<'_> {
             };
             let is_new = || !self.names.iter().any(|known| known == name);
             if is_first || (is_new() && ROLES.into_iter().any(could_have)) {
-                self.names.push(name.clone());
+                self.names.push(name.to_string());
             }
         }
         if is_first || self.names.len() > known {
             self.assign_roles(is_first)?;
         }
         self.layout.clear();
-        for name in object {
+        for (Text(name), _) in object {
             let mut used = ROLES.into_iter().filter_map(|role| self.places[role]);
             let place = used.find(|&place| self.names[place] == *name);
             if place.is_some() && self.layout.iter().any(|(_, earlier)| *earlier == place) {
                 return Err(format!("`{}` is there twice", excerpt(name)));
             }
-            self.layout.push((name.clone(), place));
+            self.layout.push((name.to_string(), place));
         }
         Ok(())
     }
@@ -171,16 +133,16 @@ impl Members<'_> {
     }
 }
 
-/// In order, and with any that is repeated.
-fn names_in(line: &str) -> Result<Vec<String>, JiterError> {
-    let (mut json, mut names) = (Jiter::new(line.as_bytes()), Vec::new());
-    let mut next = json.next_object()?;
-    while let Some(name) = next {
-        names.push(name.to_owned());
-        json.next_skip()?;
-        next = json.next_key()?;
+/// A number keeps the digits that it was written with. `None` for a list or an object.
+fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
+    match value.get() {
+        "null" => Some("".into()),
+        text if text.starts_with('"') && !text.bytes().any(|byte| byte == b'\\') => {
+            Some(text[1..text.len() - 1].into())
+        }
+        text if text.starts_with('"') => serde_json::from_str(text).ok().map(|Text(text)| text),
+        text => (!text.starts_with(['[', '{'])).then_some(text.into()),
     }
-    json.finish().map(|()| names)
 }
 
 impl Rows for JsonLines<'_> {
@@ -206,5 +168,33 @@ impl Rows for JsonLines<'_> {
 
     fn warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.members.warnings)
+    }
+}
+
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize)]
+struct Text<'t>(#[serde(borrow)] Cow<'t, str>);
+
+/// An object's members in order, unparsed, and with any name that is repeated.
+struct Object<'t>(Vec<(Text<'t>, &'t RawValue)>);
+
+impl<'t> Deserialize<'t> for Object<'t> {
+    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::with_capacity(8)))
+    }
+}
+
+impl<'t> Visitor<'t> for Object<'t> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'t>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
     }
 }
