@@ -147,6 +147,9 @@ fn a_name_is_one_tenant_in_any_encoding_or_unicode_form() {
     let late =
         b"{\"time_s\":0,\"bytes\":1}\n{\"tenant\":\"caf\\u00e9\",\"bytes\":\"1\",\"time_s\":1}";
     assert_eq!(names(late, ""), json!(["caf\u{e9}"]));
+    // A logger has cut an emoji in half, in a member that has no role.
+    let cut = br#"{"time_s":0,"bytes":1,"tenant":"a","agent":"\ud83d"}"#;
+    assert_eq!(names(cut, ""), json!(["a"]));
 }
 
 #[test]
