@@ -228,3 +228,13 @@ fn data_is_written_as_it_is_under_any_name() {
     sandbox.ok(&format!("decrypt {cipher} --input secret.zip --output backup.tar.gz"));
     assert_eq!(sandbox.read("backup.tar.gz"), [7; 32]);
 }
+
+#[test]
+fn a_log_that_is_synced_while_it_is_written_is_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run tenants --set workload.packets=300000 --packet-log long.csv");
+    let log = sandbox.text("long.csv");
+    assert!(log.len() > 16 << 20, "{} bytes are too few for two syncs", log.len());
+    let numbers = log.lines().skip(1).map(|row| row.split(',').next().unwrap().parse::<u32>());
+    assert!(numbers.map(Result::unwrap).eq(0..300_000));
+}
