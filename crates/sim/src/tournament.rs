@@ -4,10 +4,12 @@ use std::hint::select_unpredictable;
 
 use crate::NEVER;
 
+const WAYS: usize = 4;
+
 /// A tree in an array, of groups of `WAYS` nodes: node `n` holds the least of group `n + 1`. Unlike
 /// a heap, it updates without a branch that the processor could guess wrong.
 #[derive(Clone)]
-pub(crate) struct Tournament<T, const WAYS: usize> {
+pub(crate) struct Tournament<T> {
     nodes: Vec<T>,
     first_leaf: usize,
 }
@@ -18,7 +20,7 @@ pub(crate) fn lesser<T: Ord>(a: T, b: T) -> T {
     select_unpredictable(b < a, b, a)
 }
 
-impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
+impl<T: Ord + Copy> Tournament<T> {
     /// `greatest` fills the places that are left over.
     pub(crate) fn new(values: impl ExactSizeIterator<Item = T>, greatest: T) -> Self {
         let (mut first_leaf, mut leaves) = (0, WAYS);
@@ -84,7 +86,7 @@ impl<T: Ord + Copy, const WAYS: usize> Tournament<T, WAYS> {
 /// Numbered things that may each be due in some cycle. Of equals, the lowest number is first.
 pub(crate) struct Soonest {
     /// The cycle, with the number in the low half.
-    tree: Tournament<u128, 4>,
+    tree: Tournament<u128>,
     first: u128,
 }
 
@@ -145,7 +147,7 @@ mod tests {
     fn it_finds_the_least_at_every_depth() {
         for count in [1, 4, 5, 16, 17, 70] {
             let mut values: Vec<usize> = (0..count).map(|place| place * 37 % 101).collect();
-            let mut tree = Tournament::<usize, 4>::new(values.iter().copied(), usize::MAX);
+            let mut tree = Tournament::<usize>::new(values.iter().copied(), usize::MAX);
             for step in 0..500 {
                 let place = step * 13 % count;
                 if step % 3 == 0 {

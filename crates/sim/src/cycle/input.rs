@@ -75,7 +75,8 @@ impl<'a> Input<'a> {
         };
         if let Some((mut job, crossed)) = next {
             if !self.chip.scheduler.admission.binds_late() {
-                let core = self.placer.choose(&job.picked.packet, now)?;
+                let core =
+                    self.placer.choose(&job.picked.packet, now, None::<fn(usize) -> bool>)?;
                 self.promise(&mut job, core, cores)?;
             }
             (job.times.crossed, job.times.head) = (crossed, now);
@@ -118,7 +119,7 @@ impl<'a> Input<'a> {
         let mut job = Box::new(Job { picked, ..Job::default() });
         job.times.picked = now;
         if scheduler.admission.binds_late() {
-            let core = self.placer.choose_late(&job.picked.packet, now, is_open)?;
+            let core = self.placer.choose(&job.picked.packet, now, Some(is_open))?;
             self.promise(&mut job, core, cores)?;
         } else if self.link.is_some() {
             job.timing = self.chip.cost_anywhere(&job.picked.packet, |timing| *timing)?;

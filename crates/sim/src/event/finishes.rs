@@ -78,10 +78,7 @@ impl Finishes {
             }
             _ => {}
         }
-        match is_open {
-            Some(is_open) => placer.choose_late(packet, now, is_open),
-            None => placer.choose(packet, now),
-        }
+        placer.choose(packet, now, is_open)
     }
 
     pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {

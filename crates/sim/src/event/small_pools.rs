@@ -103,7 +103,7 @@ impl SmallPools {
         pool.cores[pool.seat(0)] as usize
     }
 
-    /// The same for a packet that names its core.
+    /// Gives a packet to the core that it names.
     #[cold]
     pub(super) fn place_on(&mut self, core: usize) {
         let (function, seat) = self.homes[core];

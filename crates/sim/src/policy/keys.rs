@@ -1,16 +1,16 @@
 //! The keys that each core will hold once it has run the packets sent to it. The key used longest
 //! ago makes room for a new one.
 
+use std::cell::OnceCell;
 use std::num::NonZeroU64;
 
 use crate::Chip;
 
 pub(super) struct Keys {
     cores: Vec<Held>,
-    index: Option<Index>,
+    /// Built when a policy first asks who holds a key, and kept up from then on.
+    index: OnceCell<Index>,
     has_several_slots: bool,
-    /// Whether there is more to keep up than each core's latest key.
-    keeps_lists: bool,
 }
 
 struct Held {
@@ -49,17 +49,15 @@ impl Index {
 }
 
 impl Keys {
-    pub(super) fn new(chip: &Chip, with_index: bool) -> Self {
+    pub(super) fn new(chip: &Chip) -> Self {
         let empty = |core: usize| Held {
             latest: None,
             earlier: Vec::new(),
             slots: chip.kind(core).key_slots as usize,
         };
         let cores: Vec<Held> = (0..chip.core_count()).map(empty).collect();
-        let keys: usize = cores.iter().map(|held| held.slots.min(16)).sum();
-        let index = with_index.then(|| Index(vec![Vec::new(); (2 * keys).next_power_of_two()]));
-        let has_several_slots = keys > cores.len();
-        Self { cores, index, has_several_slots, keeps_lists: with_index || has_several_slots }
+        let has_several_slots = cores.iter().any(|held| held.slots > 1);
+        Self { cores, index: OnceCell::new(), has_several_slots }
     }
 
     pub(super) fn count(&self, core: usize) -> u32 {
@@ -77,10 +75,16 @@ impl Keys {
         self.has_several_slots && self.cores[core].earlier.contains(&key)
     }
 
-    /// Every core that holds a key, and perhaps a few others; `None` without an index.
-    #[inline]
-    pub(super) fn likely_holders(&self, key: NonZeroU64) -> Option<&[u32]> {
-        self.index.as_ref().map(|index| &index.0[index.bucket(key)][..])
+    /// Every core that holds a key, and perhaps a few others.
+    pub(super) fn likely_holders(&self, key: NonZeroU64) -> &[u32] {
+        let index = self.index.get_or_init(|| {
+            let mut index = Index(vec![Vec::new(); (2 * self.cores.len()).next_power_of_two()]);
+            for (core, held) in self.cores.iter().enumerate() {
+                held.all().for_each(|key| index.add(core, key));
+            }
+            index
+        });
+        &index.0[index.bucket(key)]
     }
 
     /// Makes a key the core's latest. Returns whether it is new to the core.
@@ -88,7 +92,8 @@ impl Keys {
     pub(super) fn use_key(&mut self, core: usize, key: Option<NonZeroU64>) -> bool {
         let Some(key) = key else { return false };
         let previous = self.cores[core].latest.replace(key);
-        if self.keeps_lists && previous != Some(key) {
+        let keeps_lists = self.has_several_slots || self.index.get().is_some();
+        if keeps_lists && previous != Some(key) {
             return self.update_lists(core, previous, key);
         }
         previous != Some(key)
@@ -104,7 +109,7 @@ impl Keys {
             let leaves = place.or((held.earlier.len() == held.slots).then_some(0));
             lost = leaves.map(|place| held.earlier.remove(place));
         }
-        if let Some(index) = &mut self.index
+        if let Some(index) = self.index.get_mut()
             && is_new
         {
             lost.into_iter().for_each(|lost| index.remove(core, lost));
@@ -116,7 +121,7 @@ impl Keys {
     /// As a change of cipher does.
     pub(super) fn forget(&mut self, core: usize) {
         let held = &mut self.cores[core];
-        if let Some(index) = &mut self.index {
+        if let Some(index) = self.index.get_mut() {
             held.all().for_each(|key| index.remove(core, key));
         }
         held.latest = None;

@@ -12,9 +12,6 @@ use crate::job::{Job, Owner};
 use crate::tournament::Tournament;
 use crate::{Chip, Error, FunctionId, Packet};
 
-/// Up to here, looking for a key at every core is faster than keeping an index of keys.
-const FEW_CORES: usize = 32;
-
 /// Who chooses the cores of packets that name none.
 pub(crate) enum Choice<'a> {
     BuiltIn(Policy),
@@ -37,7 +34,7 @@ pub(crate) struct Placer<'a> {
 /// The cores of one function, and their ranks.
 struct Ranking<'a> {
     cores: &'a [u32],
-    ranks: Tournament<u64, 4>,
+    ranks: Tournament<u64>,
 }
 
 struct CoreState<'a> {
@@ -119,9 +116,7 @@ impl<'a> Placer<'a> {
                     .push(Ranking { cores: &pool.cores, ranks: Tournament::new(ranks, u64::MAX) });
             }
         }
-        let is_large = chip.pools().iter().any(|pool| pool.cores.len() > FEW_CORES);
-        let keys = Keys::new(chip, is_large && built_in == Some(Policy::KeyAffinity));
-        Self { chip, policy, built_in, cores, keys, views, rankings, placed: 0 }
+        Self { chip, policy, built_in, cores, keys: Keys::new(chip), views, rankings, placed: 0 }
     }
 
     /// Whether [`finished`](Self::finished) matters.
@@ -179,26 +174,17 @@ impl<'a> Placer<'a> {
         Some(core_of_rank(self.rankings.get(packet.function?.index())?.ranks.least()))
     }
 
-    /// Chooses a packet's core among all that have its function.
+    /// Chooses a packet's core. Under late binding, `is_open` says which can take it now, and one can.
     #[inline(always)]
-    pub(crate) fn choose(&mut self, packet: &Packet, now: u64) -> Result<usize, Error> {
-        match packet.core {
-            Some(core) => Ok(core as usize),
-            None => self.ask_policy(packet, now, None, None::<fn(usize) -> bool>),
-        }
-    }
-
-    /// The same for late binding: among the cores that can take it now, of which there is one.
-    #[inline(always)]
-    pub(crate) fn choose_late(
+    pub(crate) fn choose(
         &mut self,
         packet: &Packet,
         now: u64,
-        is_open: impl Fn(usize) -> bool,
+        is_open: Option<impl Fn(usize) -> bool>,
     ) -> Result<usize, Error> {
         match packet.core {
             Some(core) => Ok(core as usize),
-            None => self.ask_policy(packet, now, self.only_core(packet), Some(is_open)),
+            None => self.ask_policy(packet, now, is_open),
         }
     }
 
@@ -207,9 +193,9 @@ impl<'a> Placer<'a> {
         &mut self,
         packet: &Packet,
         now: u64,
-        only: Option<usize>,
         is_open: Option<impl Fn(usize) -> bool>,
     ) -> Result<usize, Error> {
+        let only = is_open.as_ref().and_then(|_| self.only_core(packet));
         let (Some(policy), Some(function)) = (&mut self.policy, packet.function) else {
             return Err(Error::in_packet(packet.number, "names no core, and nothing places it"));
         };

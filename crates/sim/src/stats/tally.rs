@@ -47,12 +47,7 @@ impl Tally {
 
     #[inline(never)]
     pub(super) fn add_all(&mut self, jobs: &[Box<Job>], chip: &Chip) {
-        let mut own = std::mem::take(self);
-        jobs.iter().for_each(|job| own.add(job, 1));
-        *self = own;
-        if chip.scheduler.shared_output_buffer > 0 {
-            jobs.iter().for_each(|job| self.add_move(job, 1));
-        }
+        jobs.iter().for_each(|job| self.add(job, 1));
         if let Some(link) = &chip.link {
             jobs.iter().for_each(|job| self.add_crossing(link, chip.clock_mhz(), job, 1));
         }
@@ -61,14 +56,12 @@ impl Tally {
     /// Adds one packet `count` times.
     pub(super) fn add_again(&mut self, job: &Job, chip: &Chip, count: u64) {
         self.add(job, count);
-        self.add_move(job, count);
         chip.link.iter().for_each(|link| self.add_crossing(link, chip.clock_mhz(), job, count));
     }
 
     #[inline(always)]
     fn add(&mut self, job: &Job, count: u64) {
-        let (Job { times, timing, .. }, unblocked) =
-            (job, job.times.released.min(job.times.leaving));
+        let (Job { times, timing, .. }, unblocked) = (job, job.record().unblocked());
         let core = &mut self.cores[job.core];
         core.packets += count;
         core.setup += job.setup * count;
@@ -80,15 +73,7 @@ impl Tally {
         self.blocks = self.blocks.wrapping_add(u64::from(timing.blocks).wrapping_mul(count));
         self.bits += u128::from(timing.payload_bits) * u128::from(count);
         self.beats_out += timing.beats_out * count;
-    }
-
-    /// A core that moves its result into the shared buffer drains from then on.
-    fn add_move(&mut self, job: &Job, count: u64) {
-        let times = &job.times;
         if let Some(moved) = times.moved {
-            let early = (times.released.min(times.leaving) - times.released.min(moved)) * count;
-            self.cores[job.core].blocked -= early;
-            self.cores[job.core].draining += early;
             self.moved += count;
             self.shared_slot_cycles += u128::from(times.retired - moved) * u128::from(count);
         }

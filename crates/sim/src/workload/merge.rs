@@ -10,7 +10,7 @@ const HORIZON: u64 = u64::MAX >> NUMBER_BITS;
 
 pub(super) struct Merge {
     first_arrival: u64,
-    ranks: Tournament<u64, 4>,
+    ranks: Tournament<u64>,
     least: u64,
 }
 

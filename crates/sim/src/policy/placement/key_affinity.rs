@@ -8,6 +8,9 @@ use crate::Packet;
 
 pub(super) struct KeyAffinity;
 
+/// Up to here, looking at every candidate is faster than keeping an index of keys.
+const FEW_CORES: usize = 32;
+
 impl Placement for KeyAffinity {
     fn place(&mut self, packet: &Packet, candidates: &Candidates<'_>) -> usize {
         let least_loaded = &candidates.views[choose(packet, candidates)];
@@ -18,7 +21,8 @@ impl Placement for KeyAffinity {
         if has_key(least_loaded) {
             return least_loaded.core;
         }
-        let cores = candidates.keys.likely_holders(key).unwrap_or(candidates.cores);
+        let use_index = candidates.cores.len() > FEW_CORES;
+        let cores = if use_index { candidates.keys.likely_holders(key) } else { candidates.cores };
         candidates
             .among(cores)
             .filter(|view| has_key(view) && view.unfinished <= least_loaded.unfinished + 1)
