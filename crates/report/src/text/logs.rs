@@ -1,6 +1,7 @@
 //! CSV with a row for each packet or request, written while the run goes on.
 
 use std::collections::BTreeMap;
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use lexical_write_integer::ToLexical;
@@ -131,6 +132,8 @@ impl<W: Write> Observer for PacketLog<W> {
 pub struct RequestLog<W> {
     writer: W,
     clock_mhz: f64,
+    /// Kept, so that a row allocates nothing.
+    latency_us: String,
     begun: bool,
     tenants: TenantFields,
     row: Row,
@@ -143,6 +146,7 @@ impl<W: Write> RequestLog<W> {
         Self {
             writer,
             clock_mhz,
+            latency_us: String::new(),
             begun: false,
             tenants: TenantFields::default(),
             row: Row::default(),
@@ -158,7 +162,10 @@ impl<W: Write> Observer for RequestLog<W> {
         self.row.numbers([request.request]);
         self.row.text(self.tenants.get(request.tenant));
         self.row.numbers([request.bytes, request.arrival, request.done]);
-        self.row.text(&(request.latency() as f64 / self.clock_mhz).to_string());
+        self.latency_us.clear();
+        write!(self.latency_us, "{}", request.latency() as f64 / self.clock_mhz)
+            .map_err(io::Error::other)?;
+        self.row.text(&self.latency_us);
         self.row.end(&mut self.writer)
     }
 
