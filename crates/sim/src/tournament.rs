@@ -70,6 +70,21 @@ impl<T: Ord + Copy> Tournament<T> {
         Self::least_of(&self.nodes, 0)
     }
 
+    /// The first place that holds `least`, which is the least of all values.
+    #[inline(always)]
+    fn place_of(&self, least: T) -> usize {
+        let (groups, mut group) = (self.nodes.as_chunks::<WAYS>().0, 0);
+        loop {
+            let holders = groups[group].iter().rev().map(|&value| u32::from(value == least));
+            let way = holders.fold(0, |bits, holds| 2 * bits + holds).trailing_zeros();
+            let node = group * WAYS + way as usize;
+            if node >= self.first_leaf {
+                return node - self.first_leaf;
+            }
+            group = node + 1;
+        }
+    }
+
     /// In pairs, so that the comparisons need not wait for each other.
     #[inline(always)]
     fn least_of(nodes: &[T], group: usize) -> T {
@@ -85,14 +100,13 @@ impl<T: Ord + Copy> Tournament<T> {
 
 /// Numbered things that may each be due in some cycle. Of equals, the lowest number is first.
 pub(crate) struct Soonest {
-    /// The cycle, with the number in the low half.
-    tree: Tournament<u128>,
-    first: u128,
+    tree: Tournament<u64>,
+    first: u64,
 }
 
 impl Default for Soonest {
     fn default() -> Self {
-        Self { tree: Tournament::new([].into_iter(), u128::MAX), first: u128::MAX }
+        Self { tree: Tournament::new([].into_iter(), NEVER), first: NEVER }
     }
 }
 
@@ -101,15 +115,22 @@ impl Soonest {
     pub(crate) fn grow(&mut self, count: usize) {
         let mut leaves = self.tree.nodes[self.tree.first_leaf..].to_vec();
         if leaves.len() < count {
-            leaves.resize(count.next_power_of_two(), u128::MAX);
-            self.tree = Tournament::new(leaves.into_iter(), u128::MAX);
+            leaves.resize(count.next_power_of_two(), NEVER);
+            self.tree = Tournament::new(leaves.into_iter(), NEVER);
+        }
+    }
+
+    /// Everything that is due, is due so much later.
+    pub(crate) fn delay(&mut self, cycles: u64) {
+        for cycle in self.tree.nodes.iter_mut().chain([&mut self.first]) {
+            *cycle = cycle.saturating_add(cycles);
         }
     }
 
     /// When the first is due, or [`NEVER`].
     #[inline(always)]
     pub(crate) fn cycle(&self) -> u64 {
-        (self.first >> 64) as u64
+        self.first
     }
 
     #[inline(always)]
@@ -120,20 +141,19 @@ impl Soonest {
     /// Of a number that was not due.
     #[inline(always)]
     pub(crate) fn add(&mut self, number: usize, cycle: u64) {
-        let value = u128::from(cycle) << 64 | number as u128;
-        self.tree.lower(number, |_| value);
-        self.first = lesser(self.first, value);
+        self.tree.lower(number, |_| cycle);
+        self.first = lesser(self.first, cycle);
     }
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, number: usize) {
-        self.first = self.tree.set(number, u128::MAX);
+        self.first = self.tree.set(number, NEVER);
     }
 
     /// Removes the first, of which there must be one.
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> usize {
-        let number = self.first as u64 as usize;
+        let number = self.tree.place_of(self.first);
         self.remove(number);
         number
     }
@@ -158,6 +178,8 @@ mod tests {
                     tree.set(place, values[place]);
                 }
                 assert_eq!(Some(&tree.least()), values.iter().min(), "{count} values, step {step}");
+                let first = values.iter().position(|&value| value == tree.least());
+                assert_eq!(Some(tree.place_of(tree.least())), first);
             }
         }
     }

@@ -37,7 +37,7 @@ pub(super) struct Dispatcher<'a> {
     pub(super) placer: Placer<'a>,
     pub(super) finishes: Finishes,
     pub(super) link: Option<Lane>,
-    bus_free: u64,
+    pub(super) bus_free: u64,
     /// The first cycle in which the arbiter may pick again.
     pub(super) way_in_free: u64,
 }

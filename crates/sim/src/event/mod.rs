@@ -7,10 +7,8 @@
 //! the recycler has nothing to decide, and [`one_pass`] takes its place.
 
 mod admission;
-mod contest;
 mod dispatcher;
 mod finishes;
-mod flights;
 mod link;
 mod one_pass;
 mod period;
@@ -49,9 +47,14 @@ fn run_in_order_of_time<'a>(
 ) -> Result<(), Error> {
     let mut dispatcher = Dispatcher::new(chip, placer);
     let mut recycler = Recycler::new(chip);
+    let mut finder = PeriodFinder::new(chip);
     let mut job = Box::<Job>::default();
     while dispatcher.next(host, &mut recycler, &mut job)? {
-        recycler.take(&mut job, &mut dispatcher.finishes);
+        if host.may_repeat(&job, finder.shortest_stretch) {
+            recycler.take_and_watch(&mut job, &mut finder, &mut dispatcher, host)?;
+        } else {
+            recycler.take(&mut job, &mut dispatcher.finishes);
+        }
     }
     Ok(())
 }
@@ -82,7 +85,9 @@ fn run_in_one_pass<'a>(
         }
         cores.time(job, &mut dispatcher.finishes)?;
         if host.may_repeat(job, finder.shortest_stretch) {
-            finder.deliver_and_watch(job, &mut dispatcher, &mut cores, host)?;
+            let timed = [**job];
+            host.delivered(job)?;
+            finder.watch(&timed[0], &timed, &mut dispatcher, &mut cores, host)?;
         } else {
             host.delivered(job)?;
         }

@@ -3,11 +3,13 @@
 
 use super::dispatcher::Cores;
 use super::finishes::Finishes;
+use super::link::Lane;
+use super::period::Periodic;
 use super::recurrences::{OutputBus, Starts};
 use super::slots::{Slots, Visitor};
 use crate::host::Host;
 use crate::job::{Job, Times};
-use crate::{Chip, Error};
+use crate::{Chip, Error, NEVER};
 
 struct CoreTimes {
     idle: u64,
@@ -18,7 +20,7 @@ struct CoreTimes {
 pub(super) struct OnePass {
     cores: Vec<CoreTimes>,
     starts: Starts,
-    pub(super) output_bus: OutputBus,
+    output_bus: OutputBus,
     buffered: bool,
     changes: u64,
 }
@@ -55,18 +57,33 @@ impl OnePass {
         finishes.add(job);
         Ok(())
     }
+}
 
-    pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
-        self.changes += 1;
-        if self.starts.in_order {
-            visitor.time(&mut self.starts.turn);
-        }
+impl Periodic for OnePass {
+    fn packets_held(&self) -> u64 {
+        0
+    }
+
+    fn oldest_pick(&self) -> u64 {
+        NEVER
+    }
+
+    fn output_lane(&mut self) -> Option<&mut Lane> {
+        self.output_bus.link.as_mut()
+    }
+
+    fn visit(&mut self, visitor: &mut impl Visitor) {
+        self.starts.visit(visitor);
         self.output_bus.visit(visitor);
         for core in &mut self.cores {
             visitor.time(&mut core.idle);
             core.input.visit(visitor);
             core.output.visit(visitor);
         }
+    }
+
+    fn skipped(&mut self, _: u64, _: u64) {
+        self.changes += 1;
     }
 }
 

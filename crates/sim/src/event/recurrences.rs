@@ -9,7 +9,7 @@ use crate::{Chip, Dispatch, Error, limits};
 pub(super) struct Starts {
     pub(super) in_order: bool,
     /// The earliest setup that in-order dispatch allows; otherwise 0.
-    pub(super) turn: u64,
+    turn: u64,
 }
 
 impl Starts {
@@ -26,6 +26,12 @@ impl Starts {
         times.finish = times.start + timing.run;
         if self.in_order {
             self.turn = times.start + timing.beats_in;
+        }
+    }
+
+    pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
+        if self.in_order {
+            visitor.time(&mut self.turn);
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::NEVER;
 
 /// Walks over the state of the engine, to compare it with an earlier one or to move it in time.
 pub(super) trait Visitor {
+    /// It may be [`NEVER`].
     fn time(&mut self, cycle: &mut u64);
     fn value(&mut self, value: u64);
 }
@@ -74,5 +75,11 @@ impl KnownSlots {
             NEVER => self.oldest = cycle,
             _ => self.others.push_back(cycle),
         }
+    }
+
+    pub(super) fn visit(&mut self, visitor: &mut impl Visitor) {
+        visitor.value(self.others.len() as u64);
+        visitor.time(&mut self.oldest);
+        self.others.iter_mut().for_each(|cycle| visitor.time(cycle));
     }
 }

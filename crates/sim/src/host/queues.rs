@@ -17,7 +17,9 @@ pub(super) struct Queues<'a> {
     /// Of the queues that are not empty, by owner.
     heads: Vec<Head>,
     admissible: Vec<Head>,
+    /// Requests: all, and those that name each function.
     waiting: usize,
+    waiting_for: Vec<usize>,
     /// Requests that have joined so far.
     pub(super) joined: u64,
 }
@@ -33,6 +35,7 @@ impl<'a> Queues<'a> {
             heads: Vec::new(),
             admissible: Vec::new(),
             waiting: 0,
+            waiting_for: vec![0; chip.pools().len()],
             joined: 0,
         }
     }
@@ -48,6 +51,9 @@ impl<'a> Queues<'a> {
             return Err(Error::TooManyWaiting { cycle: packet.arrival });
         }
         (self.waiting, self.joined) = (self.waiting + 1, self.joined + 1);
+        if let Some(count) = packet.function.and_then(|id| self.waiting_for.get_mut(id.index())) {
+            *count += 1;
+        }
         let own = first.owner;
         while self.queues.len() <= own {
             let share = workload.share(self.queues.len() as u16 - 1).checked()?;
@@ -110,7 +116,10 @@ impl<'a> Queues<'a> {
         let place = self.place_of(own);
         let (share, queue) = &mut self.queues[own];
         if queue[0].packets_left < packets {
-            queue.pop_front();
+            let function = queue.pop_front().and_then(|done| done.packet.function);
+            if let Some(count) = function.and_then(|id| self.waiting_for.get_mut(id.index())) {
+                *count -= 1;
+            }
             self.waiting -= 1;
         } else {
             queue[0].advance(packets);
@@ -120,6 +129,10 @@ impl<'a> Queues<'a> {
             None => drop(self.heads.remove(place)),
         }
         Ok(())
+    }
+
+    pub(super) fn all_wait_for(&self, function: usize) -> bool {
+        self.waiting_for[function] == self.waiting
     }
 
     /// Whether the arbiter is known to pick the same way for as long as the same requests wait.

@@ -24,7 +24,7 @@ impl Host<'_> {
         job.picked.packets_left > least || self.feed.backlog().is_some()
     }
 
-    /// The packets like the one just delivered that are sure to follow it, if there are at least
+    /// The packets like the one just sent that are sure to follow it, if there are at least
     /// `least` and nobody needs to see each.
     pub(crate) fn stretch_after(&self, job: &Job, least: u64) -> Option<Stretch> {
         let mut stretch = Stretch {
@@ -39,7 +39,10 @@ impl Host<'_> {
             (stretch.name.0, stretch.packets) =
                 (job.picked.packet.request, job.picked.packets_left - 1);
             if let Some(queues) = &self.queues {
-                if !queues.is_steady() || !self.statistics.can_repeat_queued() {
+                // Whom a request for another function waits behind changes with every packet.
+                let is_charged_alike =
+                    self.statistics.has_one_way_in() || queues.all_wait_for(job.function);
+                if !queues.is_steady() || !is_charged_alike {
                     return None;
                 }
                 stretch.name.1 = queues.joined;

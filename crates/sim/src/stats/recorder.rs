@@ -177,8 +177,8 @@ impl<'a> Statistics<'a> {
         left.filter(|&left| left > 0).unwrap_or(u64::MAX)
     }
 
-    /// Whether [`repeat`](Self::repeat) is exact for packets that come from the host's queues.
-    pub(crate) fn can_repeat_queued(&self) -> bool {
+    /// Whether requests at the host wait behind the same tenant, whatever their function.
+    pub(crate) fn has_one_way_in(&self) -> bool {
         self.waits.has_one_way_in()
     }
 

@@ -82,7 +82,6 @@ impl<'a> Waits<'a> {
         self.ways_in.iter_mut().for_each(|(turns, _)| turns.forget_before(cycle));
     }
 
-    /// Whether the turns stay as they are while one request's packets go through.
     pub(super) fn has_one_way_in(&self) -> bool {
         self.ways_in.len() == 1
     }

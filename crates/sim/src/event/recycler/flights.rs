@@ -28,6 +28,10 @@ pub(super) struct Flights {
 }
 
 impl Flights {
+    pub(super) fn count(&self) -> usize {
+        self.at.len() - self.unused.len()
+    }
+
     /// A place for the next flight.
     #[inline(always)]
     pub(super) fn vacancy(&mut self) -> usize {

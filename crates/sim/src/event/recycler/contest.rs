@@ -32,6 +32,11 @@ impl Contest {
         self.by_age.remove(rival);
     }
 
+    /// Every result is ready so much later.
+    pub(super) fn delay(&mut self, cycles: u64) {
+        self.by_time.delay(cycles);
+    }
+
     /// When a port that is free from `free` on is next taken, or [`NEVER`](crate::NEVER).
     #[inline(always)]
     pub(super) fn next_time(&self, free: u64) -> u64 {

@@ -3,12 +3,16 @@
 //! The bus and the shared buffer's write port are granted in order of time. Each grant frees a slot
 //! or a core, and the times that waited for it then follow by recurrence.
 
+mod contest;
+mod flights;
+mod periodic;
+
 use std::collections::VecDeque;
 
-use super::contest::Contest;
+use self::contest::Contest;
+use self::flights::{Flight, Flights, Line, NOWHERE};
 use super::dispatcher::Cores;
 use super::finishes::Finishes;
-use super::flights::{Flight, Flights, Line, NOWHERE};
 use super::recurrences::{OutputBus, Starts};
 use super::slots::KnownSlots;
 use crate::host::Host;
@@ -67,6 +71,10 @@ pub(super) struct Recycler {
     /// When the bus or the write port is next granted.
     next_grant: u64,
     changes: u64,
+    /// While a period is being looked for: copies of the packets that have left since the last
+    /// entered, and how many more can leave before the next does.
+    delivered: Vec<Job>,
+    to_copy: usize,
 }
 
 impl Recycler {
@@ -97,17 +105,20 @@ impl Recycler {
             shared_slots: KnownSlots::new(scheduler.shared_output_buffer),
             next_grant: NEVER,
             changes: 0,
+            delivered: Vec::new(),
+            to_copy: 0,
         }
     }
 
-    /// Takes a packet that has its times up to `loaded`, and leaves a spare job.
+    /// Takes a packet that has its times up to `loaded`, and leaves a spare job. The packet's times
+    /// at its core are [`NEVER`] until they are known.
     #[inline(always)]
     pub(super) fn take(&mut self, job: &mut Box<Job>, finishes: &mut Finishes) {
         let (core, stream) = (job.core, self.scheduler.stream(job.picked.owner));
         if self.streams.len() <= stream {
             self.expect_streams(stream + 1);
         }
-        job.times.moved = None;
+        (job.times.released, job.times.moved) = (NEVER, None);
         self.changes += 1;
         let queue = &mut self.cores[core];
         queue.input.take();
@@ -119,8 +130,11 @@ impl Recycler {
             if queue.packets.first == NOWHERE {
                 ready = job.times.finish.max(queue.port_free);
             }
-        } else if queue.untimed == NOWHERE {
-            queue.untimed = place;
+        } else {
+            (job.times.setup, job.times.start, job.times.finish) = (NEVER, NEVER, NEVER);
+            if queue.untimed == NOWHERE {
+                queue.untimed = place;
+            }
         }
         self.flights.add(job, place, stream);
         queue.packets.join(place, &mut self.flights, |last| &mut last.next_at_core);
@@ -246,6 +260,9 @@ impl Recycler {
             self.give_up(core, next_at_core, retired, finishes);
         }
         self.flights.remove(place);
+        if self.to_copy > 0 {
+            self.copy_delivered(place);
+        }
         host.delivered(&mut self.flights.at[place].job)
     }
 
