@@ -81,10 +81,6 @@ impl Periodic for OnePass {
             core.output.visit(visitor);
         }
     }
-
-    fn skipped(&mut self, _: u64, _: u64) {
-        self.changes += 1;
-    }
 }
 
 impl Cores for OnePass {

@@ -35,7 +35,7 @@ pub(super) trait Periodic {
     fn visit(&mut self, visitor: &mut impl Visitor);
 
     /// The times that `visit` shows have been moved on, and what follows from them must be too.
-    fn skipped(&mut self, packets: u64, cycles: u64);
+    fn skipped(&mut self, _packets: u64, _cycles: u64) {}
 }
 
 pub(super) struct PeriodFinder {
@@ -163,12 +163,12 @@ impl PeriodFinder {
                     >= REPEATS_THAT_PAY.min(stretch.packets / packets as u64)
             {
                 self.last_compared = packets;
-                let now = describe(job, dispatcher, cores, &mut self.spare).unwrap_or(0);
                 // Cores that took no packet of the period must also have been used longest ago.
                 let same_order = |(&then, now): (&u64, u64)| {
                     if then <= packets as u64 { now == then } else { now > packets as u64 }
                 };
-                if self.spare == earlier.state
+                if let Some(now) = describe(job, dispatcher, cores, &mut self.spare)
+                    && self.spare == earlier.state
                     && now > earlier.cycle
                     && earlier.ages.iter().zip(dispatcher.placer.ages()).all(same_order)
                 {
@@ -204,7 +204,8 @@ impl PeriodFinder {
         self.stretch = None;
         let packets = self.period.len() as u64;
         let last_delivery = self.period[self.period.len() - 1].times.delivered;
-        let cycles_left = (limits::CYCLE.saturating_sub(last_delivery.max(dispatcher.bus_free)))
+        let cycles_left = limits::CYCLE
+            .saturating_sub(last_delivery.max(dispatcher.bus_free))
             .min(stretch.undisturbed_until.saturating_sub(dispatcher.way_in_free));
         // One period is left to simulate, so that the statistics see who was last in each place.
         let times = (stretch.packets / packets).min(cycles_left / cycles).saturating_sub(1);

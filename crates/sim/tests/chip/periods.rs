@@ -160,8 +160,10 @@ fn a_request_behind_a_long_one_for_other_cores_is_charged_exactly() {
 fn a_run_that_skips_past_the_last_cycle_names_the_first_packet_to_pass_it() {
     // Round `n` of ten packets, counting from 1, ends a few cycles after `n` times 10^12.
     let first_too_late = 10 * (limits::CYCLE / limits::STEP_CYCLES - 1);
-    for way_out in WAYS_OUT {
-        let settings = scheduler(|s| (s.order, s.shared_output_buffer) = way_out);
+    // Some depths hold more than a period, so that this packet is in the chip during the skip.
+    for (way_out, depth) in WAYS_OUT.into_iter().cycle().zip(1..60) {
+        let mut settings = scheduler(|s| (s.order, s.shared_output_buffer) = way_out);
+        settings.input_buffer = depth;
         let chip = fixed(10, limits::STEP_CYCLES - 1, 2).scheduler(settings).build().unwrap();
         let traffic = Traffic::new(Cores::RoundRobin, 2 * first_too_late);
         let refusal = Simulation::new(&chip).run(&mut Generator::new(&chip, &traffic).unwrap());

@@ -95,6 +95,5 @@ impl Periodic for Recycler {
         self.for_bus.delay(cycles);
         self.for_shared_buffer.delay(cycles);
         self.find_next_grant();
-        self.changes += 1;
     }
 }
