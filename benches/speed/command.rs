@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 const TURNS: usize = 7;
+/// Turns of the same work that differ by more than this factor get a warning.
+const STEADY: f64 = 1.1;
 
 fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wbsim"));
@@ -55,9 +57,16 @@ pub(crate) fn megabytes(line: &str) -> f64 {
 pub(crate) fn medians<const N: usize>(contestants: [&dyn Fn() -> f64; N]) -> [f64; N] {
     let turns: Vec<[f64; N]> =
         (0..TURNS).map(|_| contestants.map(|contestant| contestant())).collect();
-    std::array::from_fn(|place| {
+    let sorted: [Vec<f64>; N] = std::array::from_fn(|place| {
         let mut figures: Vec<f64> = turns.iter().map(|turn| turn[place]).collect();
         figures.sort_by(f64::total_cmp);
-        figures[TURNS / 2]
-    })
+        figures
+    });
+    // A median is not moved by one odd turn at either end.
+    let spread = sorted.iter().map(|figures| figures[TURNS - 2] / figures[1]).fold(1.0, f64::max);
+    if spread > STEADY {
+        let percent = 100.0 * (spread - 1.0);
+        println!("The machine is unsteady: the figures below may be off by {percent:.0}%.");
+    }
+    sorted.map(|figures| figures[TURNS / 2])
 }

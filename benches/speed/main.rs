@@ -97,13 +97,14 @@ fn requests() {
             / 1e9
             / seconds(&format!("run {bytes}.json --set workload.request_count={count} {more}"))
     };
-    let [small, middle, large, linked, on_many, unskipped] = medians([
+    let [small, middle, large, linked, on_many, ordered, shared] = medians([
         &|| gigabytes(64, 6_000_000, ""),
         &|| gigabytes(16_000, 80_000, ""),
         &|| gigabytes(1_000_000, 50_000, ""),
         &|| gigabytes(1_000_000, 10_000, "--set link.rate_gbps=16"),
         &|| gigabytes(1_000_000, 1000, "--set cores.0.count=1024"),
-        &|| gigabytes(1_000_000, 300, "--set scheduler.order=per-tenant"),
+        &|| gigabytes(1_000_000, 10_000, "--set scheduler.order=per-tenant"),
+        &|| gigabytes(1_000_000, 10_000, "--set scheduler.shared_output_buffer=10"),
     ]);
     show("requests of 64 bytes", small, "GB/s");
     for (name, rate) in [
@@ -111,7 +112,8 @@ fn requests() {
         ("1 MB", large),
         ("1 MB, behind a link", linked),
         ("1 MB, on 1,024 cores", on_many),
-        ("1 MB, order per tenant", unskipped),
+        ("1 MB, order per tenant", ordered),
+        ("1 MB, with a shared buffer", shared),
     ] {
         show(&format!("requests of {name}"), rate, &format!("GB/s, {:.1} times", rate / small));
     }
@@ -205,8 +207,8 @@ fn memory() {
             "run many.json --set workload.packets=10000000 --format json",
         ),
         (
-            "a request of 10 GB, order per tenant",
-            "run 10000000000.json --set workload.request_count=1 --set scheduler.order=per-tenant",
+            "a request of 10 GB, packet by packet",
+            "run 10000000000.json --set workload.request_count=1 --packet-log /dev/null",
         ),
     ] {
         show(&format!("peak memory: {name}"), megabytes(line), "MB");
