@@ -164,3 +164,16 @@ fn csv_has_the_values_of_json_with_all_their_digits() {
         assert_eq!(values, column(&sandbox.json(&format!("{command} {chip}"))[rows], key));
     }
 }
+
+#[test]
+fn priority_has_a_row_only_if_some_tenant_has_one() {
+    let (sandbox, label) = (Sandbox::new(), "scheduler.arbitration=priority");
+    sandbox.write("c.json", three_tenants(json!({ "request_count": 200 })));
+    for (ranking, place) in [("", "left_out"), ("--set workload.tenants.1.priority=1", "changes")] {
+        let explanation = sandbox.json(&format!("explain c.json {ranking}"));
+        let lists = |place: &&str| {
+            explanation[place].as_array().unwrap().iter().any(|row| row["label"] == label)
+        };
+        assert_eq!(["changes", "left_out"].into_iter().filter(lists).collect::<Vec<_>>(), [place]);
+    }
+}

@@ -145,7 +145,18 @@ impl List<'_> {
         if !self.report.summary.tenants.is_empty() {
             self.others("scheduler.order", Order::ALL, Order::name);
             self.others("scheduler.arbitration", Arbitration::ALL, Arbitration::name);
+            if !self.has_priorities() {
+                let label = "scheduler.arbitration=priority";
+                let idle = self.edits.extract_if(.., |edit| edit.label == label);
+                let reason = "no tenant has a `priority`, so it would act as fifo";
+                self.skipped.extend(idle.map(|edit| (edit.label, reason)));
+            }
         }
+    }
+
+    fn has_priorities(&self) -> bool {
+        let mut tenants = self.present("workload.tenants").as_array().into_iter().flatten();
+        tenants.any(|tenant| tenant["priority"].as_u64() > Some(0))
     }
 
     fn others<T: Copy>(&mut self, path: &str, all: &[T], name: fn(T) -> &'static str) {
@@ -157,11 +168,10 @@ impl List<'_> {
 
     /// Strict priority for the tenant that is measured, unless the config ranks its tenants itself.
     fn putting_first(&mut self, name: &str, config: &Config) {
-        let filled = self.present("workload.tenants").as_array().cloned().unwrap_or_default();
-        let is_ranked = filled.iter().any(|tenant| tenant["priority"].as_u64() > Some(0));
-        if is_ranked || self.report.summary.tenants.len() < 2 {
+        if self.has_priorities() || self.report.summary.tenants.len() < 2 {
             return;
         }
+        let filled = self.present("workload.tenants").as_array().cloned().unwrap_or_default();
         let (path, value) = match filled.iter().position(|tenant| tenant["name"] == name) {
             Some(place) => (format!("workload.tenants.{place}.priority"), json!(1)),
             None => {
