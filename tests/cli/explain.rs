@@ -40,13 +40,13 @@ fn every_set_gives_its_value_and_its_area_when_run_again() {
     sandbox.write("chip.json", three_tenants(json!({ "request_count": 2000 })));
     sandbox.write("log.csv", log(&["a", "b", "c"], |_| true));
     for (chip, metric, pointer, rows) in [
-        ("chip.json", "", "/latency_cycles/p99", 21),
-        ("chip.json", "--metric tenants.web.latency_p99_us", "/tenants/1/latency_cycles/p99", 22),
+        ("chip.json", "", "/latency_cycles/p99", 20),
+        ("chip.json", "--metric tenants.web.latency_p99_us", "/tenants/1/latency_cycles/p99", 21),
         (
             "siwb --requests log.csv",
             "--metric tenants.a.latency_mean_us",
             "/tenants/0/latency_cycles/mean",
-            15,
+            14,
         ),
         (
             "siwb --set workload.generator=zipf --set workload.packets=2000",
