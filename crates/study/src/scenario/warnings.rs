@@ -62,15 +62,19 @@ impl Scenario {
         warnings
     }
 
-    fn idle_arbitration(&self, has_tenants: bool) -> Option<&'static str> {
-        let arbitration = self.chip.scheduler().arbitration;
+    /// Without any, the `priority` arbiter acts as `fifo`.
+    pub(crate) fn has_priorities(&self) -> bool {
         let mut tenants =
             self.settings.workload.iter().flat_map(|keys| keys.tenants.iter().flatten());
-        let has_priorities = tenants.any(|tenant| tenant.priority.unwrap_or(0) > 0);
+        tenants.any(|tenant| tenant.priority.unwrap_or(0) > 0)
+    }
+
+    fn idle_arbitration(&self, has_tenants: bool) -> Option<&'static str> {
+        let arbitration = self.chip.scheduler().arbitration;
         if arbitration != Arbitration::Fifo && !has_tenants {
             return Some("scheduler.arbitration has no effect: this workload has no tenants");
         }
-        (arbitration == Arbitration::Priority && !has_priorities).then_some(
+        (arbitration == Arbitration::Priority && !self.has_priorities()).then_some(
             "scheduler.arbitration is priority, but no entry of workload.tenants has a `priority`, \
              so it acts as fifo",
         )

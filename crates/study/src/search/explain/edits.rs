@@ -31,9 +31,9 @@ pub(super) fn list(
     list.without_each_tenant(census, metrics::tenant_of(metric));
     list.more_cores(scenario, names_cores);
     list.more_room(scenario.chip());
-    list.other_policies(names_cores);
+    list.other_policies(scenario, names_cores);
     if let Some(tenant) = metrics::tenant_of(metric) {
-        list.putting_first(tenant, config);
+        list.putting_first(tenant, scenario, config);
     }
     list.skip_replaced_policies();
     Ok((list.edits, list.skipped))
@@ -136,7 +136,7 @@ impl List<'_> {
         }
     }
 
-    fn other_policies(&mut self, names_cores: bool) {
+    fn other_policies(&mut self, scenario: &Scenario, names_cores: bool) {
         self.others("scheduler.dispatch", Dispatch::ALL, Dispatch::name);
         self.others("scheduler.admission", Admission::ALL, Admission::name);
         if !names_cores {
@@ -145,18 +145,13 @@ impl List<'_> {
         if !self.report.summary.tenants.is_empty() {
             self.others("scheduler.order", Order::ALL, Order::name);
             self.others("scheduler.arbitration", Arbitration::ALL, Arbitration::name);
-            if !self.has_priorities() {
+            if !scenario.has_priorities() {
                 let label = "scheduler.arbitration=priority";
                 let idle = self.edits.extract_if(.., |edit| edit.label == label);
                 let reason = "no tenant has a `priority`, so it would act as fifo";
                 self.skipped.extend(idle.map(|edit| (edit.label, reason)));
             }
         }
-    }
-
-    fn has_priorities(&self) -> bool {
-        let mut tenants = self.present("workload.tenants").as_array().into_iter().flatten();
-        tenants.any(|tenant| tenant["priority"].as_u64() > Some(0))
     }
 
     fn others<T: Copy>(&mut self, path: &str, all: &[T], name: fn(T) -> &'static str) {
@@ -167,8 +162,8 @@ impl List<'_> {
     }
 
     /// Strict priority for the tenant that is measured, unless the config ranks its tenants itself.
-    fn putting_first(&mut self, name: &str, config: &Config) {
-        if self.has_priorities() || self.report.summary.tenants.len() < 2 {
+    fn putting_first(&mut self, name: &str, scenario: &Scenario, config: &Config) {
+        if scenario.has_priorities() || self.report.summary.tenants.len() < 2 {
             return;
         }
         let filled = self.present("workload.tenants").as_array().cloned().unwrap_or_default();
